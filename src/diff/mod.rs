@@ -1,0 +1,1 @@
+//! Hunks of lines, for the transcript and for review.

@@ -1,0 +1,11 @@
+//! Coding agents that speak the Agent Client Protocol, inside the Unreal Editor.
+//!
+//! The supported interface is the C header, `include/acp.h`. The Rust modules are public for the project's own tests;
+//! `docs/architecture.md` shows how they fit together.
+
+pub mod diff;
+pub mod model;
+pub mod process;
+pub mod project;
+pub mod redact;
+pub mod transcript;

@@ -1,0 +1,45 @@
+//! Where the project is, and where this user's private copies of its files go.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: PathBuf,
+    user_dir: Option<PathBuf>,
+}
+
+impl Project {
+    /// `user_data` replaces the system's per-user cache folder.
+    pub fn open(folder: &Path, user_data: Option<&Path>) -> Result<Self, String> {
+        let root = dunce::canonicalize(folder)
+            .map_err(|error| format!("The project folder {} cannot be opened: {error}.", folder.display()))?;
+        if !root.is_dir() {
+            return Err(format!("{} is not a folder. Give the folder that holds the .uproject file.", root.display()));
+        }
+        let Some(root_text) = root.to_str() else {
+            return Err(format!("The project path {} is not valid Unicode, which agents need.", root.display()));
+        };
+        let base = user_data.map(Path::to_owned).or_else(|| Some(dirs::cache_dir()?.join("unreal-acp")));
+        let user_dir = base.map(|base| base.join(format!("{:016x}", xxh3_64(root_text.as_bytes()))));
+        Ok(Self { root, user_dir })
+    }
+
+    /// Absolute, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Creates and returns a folder outside the project that only this user can read, for unredacted copies.
+    pub fn private_dir(&self, name: &str) -> io::Result<PathBuf> {
+        let user_dir = self.user_dir.as_ref().ok_or_else(|| io::Error::other("this user has no cache folder"))?;
+        let folder = user_dir.join(name);
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder)?;
+        Ok(folder)
+    }
+}

@@ -1,0 +1,6 @@
+//! The Unreal project around the conversation. Whatever touches the disk here blocks, so it runs on helper threads.
+
+mod folder;
+pub mod review;
+
+pub use folder::Project;

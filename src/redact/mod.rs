@@ -1,0 +1,1 @@
+//! One redactor for every outlet.

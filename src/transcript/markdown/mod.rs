@@ -1,0 +1,1 @@
+//! Streamed Markdown as blocks of styled spans.

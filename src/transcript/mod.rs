@@ -1,0 +1,3 @@
+//! Updates folded into rows that are ready to draw.
+
+pub mod markdown;
