@@ -1,5 +1,6 @@
 //! The Unreal project around the conversation. Whatever touches the disk here blocks, so it runs on helper threads.
 
+pub mod files;
 mod folder;
 pub mod review;
 
