@@ -1,0 +1,84 @@
+//! Running other programs, with errors that say which one failed.
+
+use std::io::{Read, Seek};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::layout;
+
+/// The cargo that runs us, in the checkout.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(layout::root());
+    // These describe the running package. Build scripts that watch them would be rerun by every nested cargo.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
+
+/// Runs a command that prints to our terminal.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| cannot_start(command))?;
+    ensure!(status.success(), "`{}` ended with {status}", describe(command));
+    Ok(())
+}
+
+/// Runs a command for its standard output. All that it printed is in the error if it fails.
+pub fn read(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| cannot_start(command))?;
+    ensure!(output.status.success(), "`{}` ended with {}\n{}", describe(command), output.status, printed(&output));
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Runs a command without input, and ends it if it is still running after `limit`.
+pub fn output_within(command: &mut Command, limit: Duration) -> Result<Output> {
+    // Files, not pipes: a grandchild that lingers would keep a pipe open.
+    let mut files = [tempfile::tempfile()?, tempfile::tempfile()?];
+    command.stdin(Stdio::null()).stdout(files[0].try_clone()?).stderr(files[1].try_clone()?);
+    let mut child = command.spawn().with_context(|| cannot_start(command))?;
+    let late = !wait_until(limit, || !matches!(child.try_wait(), Ok(None)));
+    if late {
+        child.kill()?;
+    }
+    let mut output = Output { status: child.wait()?, stdout: Vec::new(), stderr: Vec::new() };
+    for (file, bytes) in files.iter_mut().zip([&mut output.stdout, &mut output.stderr]) {
+        file.rewind()?;
+        file.read_to_end(bytes)?;
+    }
+    if late {
+        bail!("`{}` was still running after {limit:?}\n{}", describe(command), printed(&output));
+    }
+    Ok(output)
+}
+
+/// Polls until `done`, and says whether that came within `limit`.
+pub fn wait_until(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !done() {
+        if start.elapsed() > limit {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    true
+}
+
+fn printed(output: &Output) -> String {
+    format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr))
+}
+
+fn cannot_start(command: &Command) -> String {
+    format!("cannot start {}; is it installed?", command.get_program().display())
+}
+
+/// The command line alone: `Debug` would add the environment.
+fn describe(command: &Command) -> String {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,27 @@
+//! What the tests and the demo put around the library. Nothing here links it: the rig sees it as a C host does.
+//!
+//! A conversation with a real agent takes a [`Scratch`] project, a [`Model`] with a script, an [`Agent`] prepared
+//! for the two, and a [`Chat`] that runs the C harness. Every server listens on loopback only.
+
+mod agent;
+mod chat;
+pub mod command;
+mod compile;
+mod http;
+pub mod layout;
+mod mcp;
+mod model;
+pub mod npm;
+mod offline;
+mod scratch;
+
+pub use agent::{Agent, AgentKind};
+pub use chat::{Chat, ChatOutput, chat_program, chat_sources};
+pub use compile::{CProgram, Language};
+pub use mcp::{McpCall, McpServer};
+pub use model::{Model, Reply};
+pub use offline::Offline;
+pub use scratch::Scratch;
+
+/// A whole environment, for a process that inherits none.
+pub type Environment = std::collections::BTreeMap<String, std::ffi::OsString>;

@@ -1,0 +1,70 @@
+//! `cargo xtask test`: every check, one step after another.
+
+use std::time::Instant;
+
+use acp_rig::{command, layout};
+use anyhow::{Result, bail, ensure};
+
+use crate::dist::{self, Profile};
+use crate::{demo, exports, header, lint, node};
+
+struct Step {
+    name: &'static str,
+    /// Runs only with `--all`, or when it is named.
+    slow: bool,
+    run: fn() -> Result<()>,
+}
+
+const fn usual(name: &'static str, run: fn() -> Result<()>) -> Step {
+    Step { name, slow: false, run }
+}
+
+const fn slow(name: &'static str, run: fn() -> Result<()>) -> Step {
+    Step { name, slow: true, run }
+}
+
+const STEPS: &[Step] = &[
+    usual("rustfmt", lint::rustfmt),
+    usual("clippy", lint::clippy),
+    usual("shellcheck", lint::shellcheck),
+    usual("header", header::check),
+    usual("typescript", node::lint),
+    usual("node", node::test),
+    usual("rust", || cargo_test(&[])),
+    usual("exports", || exports::check(&dist::build_library(Profile::Release)?.join(layout::library_name()))),
+    usual("demo", || demo::run(&[])),
+    slow("more-agents", || cargo_test(&["--test", "real_agents", "--", "--ignored"])),
+];
+
+pub fn run(args: &[String]) -> Result<()> {
+    let all = args.iter().any(|arg| arg == "--all");
+    let named: Vec<&str> = args.iter().map(String::as_str).filter(|arg| *arg != "--all").collect();
+    let names: Vec<&str> = STEPS.iter().map(|step| step.name).collect();
+    if let Some(unknown) = named.iter().find(|name| !names.contains(name)) {
+        bail!("there is no step {unknown}; the steps are {}", names.join(", "));
+    }
+    let chosen = |step: &&Step| if named.is_empty() { all || !step.slow } else { named.contains(&step.name) };
+
+    // A failure does not stop the later steps: one run shows all that is wrong.
+    let mut results = Vec::new();
+    for step in STEPS.iter().filter(chosen) {
+        println!("\n== {}", step.name);
+        let start = Instant::now();
+        let result = (step.run)().inspect_err(|error| eprintln!("error: {error:#}"));
+        results.push((step.name, result.is_ok(), start.elapsed()));
+    }
+
+    println!();
+    for (name, passed, time) in &results {
+        println!("{name:<16}{:<8}{:>7.1} s", if *passed { "ok" } else { "FAILED" }, time.as_secs_f64());
+    }
+    let failed = results.iter().filter(|(_, passed, _)| !passed).count();
+    println!("steps: {} passed, {failed} failed", results.len() - failed);
+    ensure!(failed == 0, "some steps failed; `cargo xtask test STEP` runs one again");
+    Ok(())
+}
+
+/// The same packages and features every time, so that nothing is compiled twice.
+fn cargo_test(args: &[&str]) -> Result<()> {
+    command::run(command::cargo().args(["test", "--workspace", "--all-features", "--no-fail-fast"]).args(args))
+}
