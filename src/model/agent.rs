@@ -21,3 +21,85 @@ pub struct AgentPreset {
     pub program: Option<PathBuf>,
     pub install_hint: &'static str,
 }
+
+/// Where the agent's process stands.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AgentState {
+    /// No process runs. `acp_restart` starts one.
+    #[default]
+    Stopped,
+    Starting,
+    Ready,
+    /// It runs, but wants `acp_login` or a terminal login first.
+    NeedsLogin,
+    Stopping,
+    /// It could not start, or it died. `acp_restart` tries again.
+    Failed,
+}
+
+/// Bits for what the agent offers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capability {
+    LoadSession = 1,
+    ResumeSession = 2,
+    ListSessions = 4,
+    CloseSession = 8,
+    DeleteSession = 16,
+    SetTitle = 32,
+    AttachImage = 64,
+    AttachText = 128,
+    UseHttpMcp = 256,
+    LogOut = 512,
+    ReportLogin = 1024,
+    TakeSystemPrompt = 2048,
+}
+
+/// Whether the agent has credentials.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LoginState {
+    #[default]
+    Unknown,
+    LoggedIn,
+    LoggedOut,
+    NotRequired,
+}
+
+/// A program for the host to run in a terminal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TerminalCommand {
+    pub program: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub cwd: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoginMethod {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub terminal: Option<TerminalCommand>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AgentStatus {
+    pub state: AgentState,
+    /// Why it failed or needs a login.
+    pub problem: String,
+    pub name: String,
+    pub version: String,
+    /// [`Capability`] bits.
+    pub capabilities: u32,
+    pub login: LoginState,
+    pub account: String,
+    pub login_methods: Vec<LoginMethod>,
+}
+
+impl AgentStatus {
+    pub fn can(&self, capability: Capability) -> bool {
+        self.capabilities & capability as u32 != 0
+    }
+}

@@ -1,5 +1,5 @@
 /// What happened to a line of a diff.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
     Context,

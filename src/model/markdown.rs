@@ -1,5 +1,5 @@
 /// What a Markdown block is. Code and tables come a line or a row at a time, so that a block stays small.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BlockKind {
     #[default]
@@ -13,7 +13,7 @@ pub enum BlockKind {
 }
 
 /// Bits of a span's style.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     Bold = 1,
@@ -23,7 +23,7 @@ pub enum Style {
 }
 
 /// Where a span leads. Any other kind of link is plain text.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LinkKind {
     #[default]

@@ -1,15 +1,33 @@
-//! The plain types that the other modules share. The `#[repr(u32)]` enums are also the header's constants.
+//! The plain types that the other modules share. The `#[repr(C)]` enums are also the header's constants.
 
 mod agent;
+mod command;
 mod diff;
+mod elicitation;
+mod event;
+mod id;
 mod limits;
 mod markdown;
+mod permission;
 mod project;
 mod review;
+mod row;
+mod selector;
+mod session;
+mod status;
 
 pub use agent::*;
+pub use command::*;
 pub use diff::*;
+pub use elicitation::*;
+pub use event::*;
+pub use id::*;
 pub use limits::*;
 pub use markdown::*;
+pub use permission::*;
 pub use project::*;
 pub use review::*;
+pub use row::*;
+pub use selector::*;
+pub use session::*;
+pub use status::*;

@@ -11,7 +11,7 @@ pub enum McpTransport {
 }
 
 /// Whether the editor is playing. Unknown is left out of the context.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PlayState {
     #[default]
@@ -56,7 +56,7 @@ pub struct EditorContext {
 }
 
 /// How a validation check came out.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Pass,

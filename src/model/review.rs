@@ -1,5 +1,5 @@
 /// What happened to a file.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
     Added,
@@ -8,7 +8,7 @@ pub enum ChangeKind {
 }
 
 /// Whether a change can be taken back, or why not.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undoable {
     Yes,

@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use super::{AgentSpec, EditorContext, Evidence, Id, Image, Limits, McpServer, OpenMode, Reply};
+
+/// Bits that change what a client does. Zero is the safe default.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    /// Start no agent until `acp_restart`. Validation, the list of agents and undo work meanwhile.
+    DeferStart = 1,
+    /// Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
+    NoKit = 2,
+    /// Do not track what turns change on disk.
+    NoReview = 4,
+    /// Let requests to edit .uasset and .umap files as plain files through to the user.
+    NoAssetGuard = 8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub project: PathBuf,
+    pub agent: AgentSpec,
+    /// [`Flag`] bits.
+    pub flags: u32,
+    pub open: OpenMode,
+    pub session_key: String,
+    pub mcp_servers: Vec<McpServer>,
+    pub secrets: Vec<String>,
+    pub user_data: Option<PathBuf>,
+    pub wire_log: Option<PathBuf>,
+    pub limits: Limits,
+}
+
+impl Config {
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags & flag as u32 != 0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Attachment {
+    Image(Image),
+    File { path: String },
+    Text { path: String, text: String },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub text: String,
+    pub attachments: Vec<Attachment>,
+    pub without_context: bool,
+}
+
+/// A host's call. A session of 0 means the one opened last.
+#[derive(Debug)]
+pub enum Command {
+    Stop,
+    Restart,
+    Withdraw { call: Id },
+    SendPrompt { session: Id, prompt: Prompt },
+    Cancel { session: Id },
+    RespondPermission { permission: Id, option: Option<usize> },
+    RequestDetail { permission: Id },
+    RespondElicitation { elicitation: Id, reply: Reply, answers: Vec<(String, String)> },
+    SetSelector { session: Id, key: String, value: String },
+    OpenSession { mode: OpenMode, key: String },
+    CloseSession { session: Id },
+    DeleteSession { key: String },
+    SetTitle { session: Id, title: String },
+    ListSessions { cursor: String },
+    Login { method: String },
+    Logout,
+    RequestLoginStatus,
+    SetContext(Box<EditorContext>),
+    PreviewContext,
+    AddEvidence(Evidence),
+    Validate,
+    ListAgents,
+    RequestDiagnostics,
+    Review(ReviewCall),
+}
+
+#[derive(Debug)]
+pub enum ReviewCall {
+    List,
+    Diff { set: u64, path: String },
+    PreviewUndo { set: u64, path: Option<String> },
+    Undo { set: u64, path: Option<String> },
+}

@@ -1,0 +1,50 @@
+use super::{
+    AgentPreset, AgentStatus, BlockChange, ChangeSet, Check, Elicitation, FileDiff, Id, Image, Outcome, Permission,
+    Row, Selector, SessionPage, SessionStatus, SlashCommand, TurnEnd, Usage,
+};
+
+/// Something that the host is told. `ffi::EventKind` documents each kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub session: Id,
+    pub id: Id,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    Done(Outcome),
+    Agent(Box<AgentStatus>),
+    Session(SessionStatus),
+    RowAdded(Box<Row>),
+    RowReplaced(Box<Row>),
+    RowAppended(String),
+    RowBlocks(BlockChange),
+    RowImage(Image),
+    RowRemoved,
+    PromptQueued(String),
+    PromptReturned(String),
+    TurnStarted,
+    TurnEnded(TurnEnd),
+    Permission(Box<Permission>),
+    Elicitation(Box<Elicitation>),
+    RequestClosed,
+    Selectors(Vec<Selector>),
+    Commands(Vec<SlashCommand>),
+    Usage(Usage),
+    SessionPage(SessionPage),
+    Presets(Vec<AgentPreset>),
+    Checks(Vec<Check>),
+    Changes(ChangeSet),
+    Diff(FileDiff),
+    Text(String),
+}
+
+/// Splits text between characters into pieces of at most `limit` bytes.
+pub fn pieces(mut text: &str, limit: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (piece, rest) = text.split_at(text.floor_char_boundary(limit.max(4)));
+        text = rest;
+        (!piece.is_empty()).then_some(piece)
+    })
+}

@@ -1,0 +1,87 @@
+use super::{FileDiff, Id};
+
+/// What a transcript row is.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowKind {
+    User,
+    Agent,
+    Thought,
+    /// A tool call. Compactions, sub-agents and messages between agents are shown as tool calls too.
+    Tool,
+    Plan,
+    #[default]
+    Notice,
+    Error,
+}
+
+/// How far a tool call or a plan's step has come. A tool call never goes back from the last three.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Progress {
+    #[default]
+    Pending,
+    InProgress,
+    Completed,
+    Failed,
+    Cancelled,
+}
+
+impl Progress {
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::Pending | Self::InProgress)
+    }
+}
+
+/// What the agent says that a tool does: a hint for an icon, not a fact to approve by.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ToolKind {
+    #[default]
+    Other,
+    Read,
+    Edit,
+    Delete,
+    Move,
+    Search,
+    Execute,
+    Think,
+    Fetch,
+    SwitchMode,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlanStep {
+    pub text: String,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub mime_type: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    pub kind: RowKind,
+    pub turn: Id,
+    pub is_replay: bool,
+    pub is_warning: bool,
+    pub is_cut: bool,
+    pub title: String,
+    pub text: String,
+    pub progress: Progress,
+    pub tool_kind: ToolKind,
+    pub exit_code: Option<i32>,
+    pub locations: Vec<Location>,
+    pub diffs: Vec<FileDiff>,
+    pub steps: Vec<PlanStep>,
+    pub child_session: Id,
+}
