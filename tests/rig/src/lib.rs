@@ -14,6 +14,8 @@ mod model;
 pub mod npm;
 mod offline;
 mod scratch;
+#[cfg(unix)]
+mod tap;
 
 pub use agent::{Agent, AgentKind};
 pub use chat::{Chat, ChatOutput, chat_program, chat_sources};
@@ -22,6 +24,8 @@ pub use mcp::{McpCall, McpServer};
 pub use model::{Model, Reply};
 pub use offline::Offline;
 pub use scratch::Scratch;
+#[cfg(unix)]
+pub use tap::Tap;
 
 /// A whole environment, for a process that inherits none.
 pub type Environment = std::collections::BTreeMap<String, std::ffi::OsString>;
