@@ -3,13 +3,13 @@
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::process::{Command, Stdio};
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::command::Running;
 use crate::{Agent, CProgram, Environment, Language, Scratch, command, layout};
 
 pub fn chat_sources() -> Result<Vec<PathBuf>> {
@@ -42,9 +42,6 @@ pub struct Chat {
 }
 
 impl Chat {
-    /// Far more than any run needs: it only keeps a hang from stopping the whole suite.
-    const LIMIT: Duration = Duration::from_secs(300);
-
     pub fn new(scratch: &Scratch) -> Result<Self> {
         Ok(Self::with_program(&chat_program()?, scratch))
     }
@@ -83,12 +80,19 @@ impl Chat {
 
     /// Runs it with `--json`, whatever its exit status turns out to be.
     pub fn run(self) -> Result<ChatOutput> {
+        self.run_with(|_| Ok(()))
+    }
+
+    /// The same, and `meanwhile` is called once it has started.
+    pub fn run_with(self, meanwhile: impl FnOnce(&mut Running) -> Result<()>) -> Result<ChatOutput> {
         // `--json` goes first, since all that follows a `--` is the agent's.
         let mut command = Command::new(self.command.get_program());
-        command.arg("--json").args(self.command.get_args()).env_clear();
+        command.arg("--json").args(self.command.get_args()).env_clear().stdin(Stdio::piped());
         command.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.current_dir(self.command.get_current_dir().context("the chat has no folder")?);
-        let output = command::output_within(&mut command, Self::LIMIT)?;
+        let mut running = Running::start(&mut command)?;
+        meanwhile(&mut running)?;
+        let output = running.finish(command::PATIENCE)?;
         let parse = |line| serde_json::from_str(line).with_context(|| format!("acp-chat printed {line:?}"));
         let mut rows = str::from_utf8(&output.stdout)?.lines().map(parse).collect::<Result<Vec<Value>>>()?;
         let summary = rows.pop_if(|last| last["kind"] == "summary").unwrap_or_default();

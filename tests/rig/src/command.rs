@@ -1,13 +1,17 @@
 //! Running other programs, with errors that say which one failed.
 
+use std::fs::File;
 use std::io::{Read, Seek};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::layout;
+
+/// Far more than any run needs: it only keeps a hang from stopping the whole suite.
+pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The cargo that runs us, in the checkout.
 pub fn cargo() -> Command {
@@ -36,25 +40,60 @@ pub fn read(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Runs a command without input, and ends it if it is still running after `limit`.
+/// Runs a command, and ends it if it is still running after `limit`.
 pub fn output_within(command: &mut Command, limit: Duration) -> Result<Output> {
-    // Files, not pipes: a grandchild that lingers would keep a pipe open.
-    let mut files = [tempfile::tempfile()?, tempfile::tempfile()?];
-    command.stdin(Stdio::null()).stdout(files[0].try_clone()?).stderr(files[1].try_clone()?);
-    let mut child = command.spawn().with_context(|| cannot_start(command))?;
-    let late = !wait_until(limit, || !matches!(child.try_wait(), Ok(None)));
-    if late {
-        child.kill()?;
+    Running::start(command)?.finish(limit)
+}
+
+/// A command whose output is being collected. Dropping it ends the process.
+pub struct Running {
+    child: Child,
+    description: String,
+    /// Standard output and error. Files, not pipes: a grandchild that lingers would keep a pipe open.
+    files: [File; 2],
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let files = [tempfile::tempfile()?, tempfile::tempfile()?];
+        command.stdout(files[0].try_clone()?).stderr(files[1].try_clone()?);
+        Ok(Self {
+            child: command.spawn().with_context(|| cannot_start(command))?,
+            description: describe(command),
+            files,
+        })
     }
-    let mut output = Output { status: child.wait()?, stdout: Vec::new(), stderr: Vec::new() };
-    for (file, bytes) in files.iter_mut().zip([&mut output.stdout, &mut output.stderr]) {
-        file.rewind()?;
-        file.read_to_end(bytes)?;
+
+    pub fn child(&mut self) -> &mut Child {
+        &mut self.child
     }
-    if late {
-        bail!("`{}` was still running after {limit:?}\n{}", describe(command), printed(&output));
+
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
     }
-    Ok(output)
+
+    /// Closes its input, if that is piped, and waits `limit` at most for it to end.
+    pub fn finish(mut self, limit: Duration) -> Result<Output> {
+        drop(self.child.stdin.take());
+        let late = !wait_until(limit, || self.has_ended());
+        if late {
+            self.child.kill()?;
+        }
+        let mut output = Output { status: self.child.wait()?, stdout: Vec::new(), stderr: Vec::new() };
+        for (file, bytes) in self.files.iter_mut().zip([&mut output.stdout, &mut output.stderr]) {
+            file.rewind()?;
+            file.read_to_end(bytes)?;
+        }
+        ensure!(!late, "`{}` was still running after {limit:?}\n{}", self.description, printed(&output));
+        Ok(output)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
 }
 
 /// Polls until `done`, and says whether that came within `limit`.
