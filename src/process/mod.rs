@@ -1,1 +1,26 @@
 //! Finds, starts and stops the agent.
+
+mod agent;
+mod environment;
+mod launch;
+mod presets;
+mod search;
+mod shim;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+pub use agent::{Agent, Exit, INPUT_BACKLOG_BYTES, InputFull, ProcessEvent, Stdout};
+pub use launch::{Launch, presets, resolve};
+#[cfg(unix)]
+use unix as sys;
+#[cfg(windows)]
+use windows as sys;
+
+/// Bytes from the system's secure source, as hexadecimal.
+fn random_hex<const BYTES: usize>() -> std::io::Result<String> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(format!("no random numbers: {error}")))?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,220 @@
+//! A running agent: its three pipes, the threads that serve them, and its end.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::{Launch, sys};
+
+/// The most that waits for an agent that does not read: room for a 64 MiB prompt in which each character is escaped.
+pub const INPUT_BACKLOG_BYTES: usize = 160 << 20;
+/// Counted for each waiting line, so that a great many tiny ones meet the bound too.
+const LINE_OVERHEAD_BYTES: usize = 128;
+/// How long a killed agent may take to go. One that is stuck in the kernel is left behind.
+const KILL_WAIT: Duration = Duration::from_millis(500);
+
+/// Sent from the helper threads, which wait while the sink runs.
+#[derive(Debug)]
+pub enum ProcessEvent<'a> {
+    /// Cut anywhere, also inside a character.
+    Stderr(&'a [u8]),
+    /// A write failed, and later lines are dropped. When the cause is the agent's death, `Exited` comes as well.
+    InputClosed,
+    /// Comes once, after all that the agent wrote to stderr. Its stdout may still hold output.
+    Exited(Exit),
+    Panicked(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Status(u32),
+    Signal(i32),
+    /// The host ignores `SIGCHLD` or collects every child itself.
+    Unknown,
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // Windows reports a crash as an NTSTATUS, which people look up in hexadecimal.
+            Self::Status(status @ 0x8000_0000..) => write!(formatter, "exit status {status:#X}"),
+            Self::Status(status) => write!(formatter, "exit status {status}"),
+            Self::Signal(signal) => write!(formatter, "signal {signal}"),
+            Self::Unknown => formatter.write_str("an unknown status"),
+        }
+    }
+}
+
+/// The line would take the backlog past [`INPUT_BACKLOG_BYTES`], and was not queued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputFull;
+
+impl fmt::Display for InputFull {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "more than {} MiB would be waiting for the agent to read", INPUT_BACKLOG_BYTES >> 20)
+    }
+}
+
+impl std::error::Error for InputFull {}
+
+/// The agent's stdout. A read blocks, and gives 0 once the pipe is closed, or the agent is gone and all that it wrote
+/// has been read, whoever else still holds the pipe.
+pub struct Stdout(sys::Reader);
+
+impl Read for Stdout {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if buffer.is_empty() { Ok(0) } else { self.0.read(buffer) }
+    }
+}
+
+type Sink = Arc<dyn Fn(ProcessEvent<'_>) + Send + Sync>;
+
+/// Dropping it is [`Agent::stop`] with no wait.
+pub struct Agent {
+    child: Arc<sys::Child>,
+    halt: Arc<sys::Halt>,
+    /// Taken when the agent is stopped.
+    lines: Option<Sender<Vec<u8>>>,
+    backlog: Arc<AtomicUsize>,
+    exit: Receiver<Exit>,
+    writer: Option<JoinHandle<()>>,
+    watcher: Option<JoinHandle<()>>,
+}
+
+impl Agent {
+    /// `sink` must return promptly: stopping the agent waits for it.
+    pub fn spawn(
+        launch: &Launch,
+        sink: impl Fn(ProcessEvent<'_>) + Send + Sync + 'static,
+    ) -> Result<(Self, Stdout), String> {
+        Self::start(launch, Arc::new(sink)).map_err(|error| {
+            let hint = match error.kind() {
+                _ if !launch.cwd.is_dir() => " The project folder is missing.",
+                io::ErrorKind::NotFound if launch.program.is_file() => " The interpreter that it names is missing.",
+                _ => "",
+            };
+            format!("The agent {} could not be started: {error}.{hint}", launch.program.display())
+        })
+    }
+
+    fn start(launch: &Launch, sink: Sink) -> io::Result<(Self, Stdout)> {
+        let halt = Arc::new(sys::Halt::new()?);
+        let (stdin, child_stdin) = sys::Writer::pipe(&halt)?;
+        let (stdout, child_stdout) = sys::Reader::pipe(&halt, 1 << 20)?;
+        let (stderr, child_stderr) = sys::Reader::pipe(&halt, 64 << 10)?;
+        let child = Arc::new(sys::Child::spawn(launch, [child_stdin, child_stdout, child_stderr])?);
+
+        let (lines, queued) = crossbeam_channel::unbounded();
+        let (report_exit, exit) = crossbeam_channel::bounded(1);
+        let backlog = Arc::new(AtomicUsize::new(0));
+        // From here on, an early return ends the child.
+        let mut agent = Self {
+            child: child.clone(),
+            halt: halt.clone(),
+            lines: Some(lines),
+            backlog: backlog.clone(),
+            exit,
+            writer: None,
+            watcher: None,
+        };
+        agent.writer = Some(helper("acp-stdin", &sink, move |sink| write_lines(stdin, &queued, &backlog, sink))?);
+        let stderr_reader = helper("acp-stderr", &sink, move |sink| read_stderr(stderr, sink))?;
+        agent.watcher = Some(helper("acp-exit", &sink, move |sink| {
+            let exit = child.wait();
+            halt.raise();
+            let _ = report_exit.send(exit.clone());
+            let _ = stderr_reader.join();
+            sink(ProcessEvent::Exited(exit));
+        })?);
+        Ok((agent, Stdout(stdout)))
+    }
+
+    /// Queues one line and returns at once. A missing final newline is added.
+    pub fn send(&self, mut line: Vec<u8>) -> Result<(), InputFull> {
+        if line.last() != Some(&b'\n') {
+            line.push(b'\n');
+        }
+        let grown = |backlog: usize| Some(backlog + cost(&line)).filter(|total| *total <= INPUT_BACKLOG_BYTES);
+        self.backlog.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).map_err(|_| InputFull)?;
+        if let Some(lines) = &self.lines {
+            // The writer only goes early by a panic, which it has reported.
+            let _ = lines.send(line);
+        }
+        Ok(())
+    }
+
+    /// Closes stdin behind the queued lines, gives the agent `wait` to exit, and then ends all that is left of its
+    /// process tree. Blocks for that time and a moment more.
+    pub fn stop(mut self, wait: Duration) -> Exit {
+        self.finish(wait)
+    }
+
+    fn finish(&mut self, wait: Duration) -> Exit {
+        let started = Instant::now();
+        // Once the agent is gone, its children no longer name it as their parent.
+        self.child.note_descendants();
+        self.lines = None;
+        let exit = self.exit.recv_timeout(wait.saturating_sub(started.elapsed()));
+        self.child.end_tree();
+        let exit = exit.or_else(|_| self.exit.recv_timeout(KILL_WAIT));
+        self.halt.raise();
+        if let Some(writer) = self.writer.take() {
+            let _ = writer.join();
+        }
+        match (self.watcher.take(), exit) {
+            (Some(watcher), Ok(exit)) => {
+                let _ = watcher.join();
+                exit
+            }
+            (Some(_still_waiting), Err(_)) => Exit::Unknown,
+            (None, _) => self.child.wait(),
+        }
+    }
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        if self.lines.is_some() {
+            self.finish(Duration::ZERO);
+        }
+    }
+}
+
+fn cost(line: &[u8]) -> usize {
+    line.len() + LINE_OVERHEAD_BYTES
+}
+
+fn write_lines(stdin: sys::Writer, queued: &Receiver<Vec<u8>>, backlog: &AtomicUsize, sink: &Sink) {
+    let mut stdin = Some(stdin);
+    for line in queued {
+        if stdin.as_mut().is_some_and(|pipe| pipe.write_all(&line).is_err()) {
+            stdin = None;
+            sink(ProcessEvent::InputClosed);
+        }
+        backlog.fetch_sub(cost(&line), Ordering::Relaxed);
+    }
+}
+
+fn read_stderr(mut stderr: sys::Reader, sink: &Sink) {
+    let mut buffer = vec![0; 64 << 10];
+    while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+        sink(ProcessEvent::Stderr(&buffer[..length]));
+    }
+}
+
+/// Starts a thread whose panic becomes an event.
+fn helper(name: &str, sink: &Sink, work: impl FnOnce(&Sink) + Send + 'static) -> io::Result<JoinHandle<()>> {
+    let sink = sink.clone();
+    thread::Builder::new().name(name.to_owned()).spawn(move || {
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| work(&sink))) {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+            sink(ProcessEvent::Panicked(text.unwrap_or("no message").to_owned()));
+        }
+    })
+}

@@ -1,0 +1,65 @@
+//! The agents that can be asked for by name. None goes through `npx`, which lets the project choose what runs.
+
+pub struct Preset {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub command: &'static str,
+    pub args: &'static [&'static str],
+    pub install_hint: &'static str,
+}
+
+pub const OPENCODE: &str = "opencode";
+pub const CLAUDE: &str = "claude";
+
+pub const ALL: &[Preset] = &[
+    Preset {
+        name: OPENCODE,
+        title: "OpenCode",
+        command: "opencode",
+        args: &["acp"],
+        install_hint: "npm install -g opencode-ai",
+    },
+    Preset {
+        name: "pi",
+        title: "pi",
+        command: "pi-acp",
+        args: &[],
+        install_hint: "npm install -g pi-acp @earendil-works/pi-coding-agent",
+    },
+    Preset { name: "pig", title: "PiG", command: "pig-acp", args: &[], install_hint: "pig acp install" },
+    Preset {
+        name: CLAUDE,
+        title: "Claude",
+        command: "claude-agent-acp",
+        args: &[],
+        install_hint: "npm install -g @agentclientprotocol/claude-agent-acp",
+    },
+    Preset {
+        name: "codex",
+        title: "Codex",
+        command: "codex-acp",
+        args: &[],
+        install_hint: "npm install -g @agentclientprotocol/codex-acp",
+    },
+    Preset {
+        name: "gemini",
+        title: "Gemini",
+        command: "gemini",
+        args: &["--acp"],
+        install_hint: "npm install -g @google/gemini-cli",
+    },
+    Preset {
+        name: "copilot",
+        title: "Copilot",
+        command: "copilot",
+        args: &["--acp"],
+        install_hint: "npm install -g @github/copilot",
+    },
+];
+
+pub fn by_name(name: &str) -> Result<&'static Preset, String> {
+    ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> = ALL.iter().map(|preset| preset.name).collect();
+        format!("There is no agent preset named {name:?}. The presets are {}.", names.join(", "))
+    })
+}
