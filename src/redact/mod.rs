@@ -1,1 +1,83 @@
 //! One redactor for every outlet.
+//!
+//! `filter` finds the few places worth a look, the rules (`known`, `assignment`, `formats`, `key_block`) say which
+//! bytes there are secret, and `scanner` replaces the union of those bytes. Whole text and streams run the same code.
+
+mod assignment;
+mod escapes;
+mod filter;
+mod formats;
+mod key_block;
+mod known;
+mod names;
+mod scanner;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod text;
+mod value;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+pub use escapes::strip_escapes;
+pub use names::is_secret_name;
+pub use stream::RedactStream;
+
+use filter::Filter;
+use known::KnownValues;
+use scanner::Scanner;
+
+/// What is shown in a secret's place.
+pub const PLACEHOLDER: &str = "[redacted]";
+
+/// Replaces secrets with [`PLACEHOLDER`]. It never adds or removes a line, nor hides anything that a shell acts on.
+#[derive(Clone)]
+pub struct Redactor(Arc<Rules>);
+
+struct Rules {
+    filter: Filter,
+    known: KnownValues,
+}
+
+impl Redactor {
+    /// Also removes `known_secrets` wherever they stand, except those too short or ordinary to tell from normal text.
+    pub fn new(known_secrets: impl IntoIterator<Item = String>) -> Self {
+        let known = KnownValues::new(known_secrets);
+        Self(Arc::new(Rules { filter: Filter::new(known.values()), known }))
+    }
+
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.redact_from(Scanner::default(), text)
+    }
+
+    /// For lines cut out of a file, which may start in the middle of a private key.
+    pub(crate) fn redact_excerpt<'a>(&self, lines: &'a str) -> Cow<'a, str> {
+        let scanner = if key_block::may_start_inside(lines) { Scanner::inside_key() } else { Scanner::default() };
+        self.redact_from(scanner, lines)
+    }
+
+    fn redact_from<'a>(&self, mut scanner: Scanner, text: &'a str) -> Cow<'a, str> {
+        scanner.scan(&self.0, text.as_bytes(), true);
+        if !scanner.has_secrets() {
+            return Cow::Borrowed(text);
+        }
+        let mut out = String::with_capacity(text.len());
+        scanner.show(text, text.len(), &mut out);
+        Cow::Owned(out)
+    }
+}
+
+impl Default for Redactor {
+    fn default() -> Self {
+        Self::new([])
+    }
+}
+
+impl fmt::Debug for Redactor {
+    /// Leaves out the known secrets.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Redactor").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! Values that follow a secret's name: in ini files, environments, headers, JSON, YAML, XML, options and code.
+
+use std::ops::Range;
+
+use super::names::{self, Meaning};
+use super::text::Text;
+use super::value::{self, has, is_generated, is_password, is_place, is_wordy};
+
+/// How much of a name is read on each side of its trigger.
+const NAME_REACH: usize = 48;
+const MAX_PADDING: usize = 32;
+const SCHEMES: [&str; 7] = ["Bearer ", "Basic ", "Token ", "Bot ", "ApiKey ", "Negotiate ", "NTLM "];
+
+/// What stands between a name and its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    /// `name=value`, `--name value` or `<name>value`.
+    Setting,
+    /// `name: value`.
+    Colon,
+    /// `name = value`. Without quotes that is mostly code.
+    Spaced,
+    /// `name is value`, or `"name", "value"`.
+    Loose,
+}
+
+struct Assignment<'a> {
+    name: &'a [u8],
+    link: Link,
+    is_quoted: bool,
+    has_scheme: bool,
+    /// An option or a parameter in a URL.
+    is_parameter: bool,
+    value: &'a [u8],
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// The secret that is assigned to the name around `inside`.
+pub fn value_after_name(text: &Text, inside: usize) -> Option<Range<usize>> {
+    let name_end = text.skip(inside, NAME_REACH, is_name_byte);
+    if !b"=:> \t\\\"'`*".contains(&text.at(name_end)) {
+        return None;
+    }
+    let front = text.before(inside, NAME_REACH);
+    let mut name_start = inside - front.iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
+    if text.before(name_start, 1) == b"\\" && text.starts_word(name_start + 1) {
+        name_start += 1;
+    }
+    let name = text.slice(name_start, name_end);
+    let lead = text.before(name_start, 1);
+    let (link, after_link) = link(text, name, lead, name_end)?;
+    let meaning = names::meaning(name)?;
+
+    let after_quote = after_opening_quote(text, after_link);
+    // Backticks run a command in a shell. They are Markdown only where a shell could assign nothing.
+    let after_backtick = text.after(after_link, "`").filter(|_| matches!(link, Link::Colon | Link::Loose));
+    let opened = after_quote.or(after_backtick).unwrap_or(after_link);
+    let after_scheme = text.after_any(opened, &SCHEMES).filter(|_| meaning == Meaning::Authorization);
+    // In `AUTH=Basic word`, the word is a command.
+    let after_scheme = after_scheme.filter(|_| after_quote.is_some() || link == Link::Colon);
+    let start = after_scheme.unwrap_or(opened);
+    let value = value::read(text, start);
+    let end = start + value.len();
+
+    let is_code = after_quote.is_none() && is_expression(text, value, end);
+    let assignment = Assignment {
+        name,
+        link: if after_backtick.is_some() { Link::Loose } else { link },
+        is_quoted: after_quote.is_some(),
+        has_scheme: after_scheme.is_some(),
+        is_parameter: name.starts_with(b"-") || matches!(lead, b"?" | b"&"),
+        value,
+    };
+    let is_phrase = assignment.is_quoted && text.at(end) == b' ' && is_wordy(value);
+    (!is_code && !is_phrase && assignment.is_secret(meaning)).then_some(start..end)
+}
+
+fn link(text: &Text, name: &[u8], lead: &[u8], name_end: usize) -> Option<(Link, usize)> {
+    let padding = |from| text.skip(from, MAX_PADDING, |byte| byte == b' ' || byte == b'\t');
+    let after_quote = after_quote(text, name_end);
+    let closed = after_quote.or_else(|| text.after_any(name_end, &["**", "`"])).unwrap_or(name_end);
+    let closed = after_quote.and_then(|index| text.after_any(index, &["]", ")"])).unwrap_or(closed);
+    let sign = padding(closed);
+    match text.at(sign) {
+        b'=' if text.at(sign + 1) == b'=' => None,
+        // Nothing is skipped here: after `NAME= `, a shell runs the next word.
+        b'=' if sign == name_end => Some((Link::Setting, sign + 1)),
+        b'=' => Some((Link::Spaced, padding(text.after(sign, "=>").unwrap_or(sign + 1)))),
+        b':' if text.at(sign + 1) == b':' => None,
+        b':' if text.at(sign + 1) == b'=' => Some((Link::Spaced, padding(sign + 2))),
+        b':' => Some((Link::Colon, padding(text.after(sign + 1, "** ").unwrap_or(sign + 1)))),
+        b'>' if lead == b"<" && sign == name_end => Some((Link::Setting, sign + 1)),
+        b',' if after_quote.is_some() => {
+            let next = padding(sign + 1);
+            let field = text.after_any(next, &["\"value\":", "\\\"value\\\":"]);
+            Some((Link::Loose, field.map_or(next, padding)))
+        }
+        _ if sign == closed => None,
+        _ if name.starts_with(b"-") && closed == name_end => Some((Link::Setting, sign)),
+        b'"' if names::is_in_capitals(name) => Some((Link::Loose, sign)),
+        _ => text.after(sign, "is ").map(|value| (Link::Loose, value)),
+    }
+}
+
+/// Skips a quote, also one that was escaped for JSON once or twice.
+fn after_quote(text: &Text, index: usize) -> Option<usize> {
+    let quote = text.skip(index, 3, |byte| byte == b'\\');
+    matches!(text.at(quote), b'"' | b'\'').then_some(quote + 1)
+}
+
+fn after_opening_quote(text: &Text, index: usize) -> Option<usize> {
+    after_quote(text, text.after(index, "TEXT(").unwrap_or(index))
+}
+
+/// Whether an unquoted value is the start of a call, an index or a member's name.
+fn is_expression(text: &Text, value: &[u8], end: usize) -> bool {
+    let is_scoped = value.windows(2).any(|pair| pair == b"::");
+    let is_member = value.contains(&b'.') && is_wordy(value);
+    is_scoped || is_member || matches!((value.last(), text.at(end)), (_, b'(' | b'[') | (Some(b'-'), b'>'))
+}
+
+impl Assignment<'_> {
+    fn is_secret(&self, meaning: Meaning) -> bool {
+        let value = self.value;
+        let is_variable = names::is_in_capitals(self.name);
+        let is_literal = self.is_quoted || self.link == Link::Setting;
+        match meaning {
+            Meaning::Key => {
+                // Unreal writes its 256-bit keys in Base64, some under the bare name `Key`.
+                let is_aes_key = value.len() == 44 && value.ends_with(b"=");
+                let is_credential = self.is_parameter || (self.link == Link::Setting && self.name.ends_with(b"_KEY"));
+                (is_aes_key || is_credential) && is_generated(value, 16)
+            }
+            Meaning::Variant => is_generated(value, 16) && !is_wordy(value),
+            Meaning::Password if self.link == Link::Loose => is_generated(value, 8),
+            _ if self.link == Link::Loose || (self.link == Link::Spaced && !self.is_quoted) => {
+                is_generated(value, if meaning == Meaning::Password { 8 } else { 16 })
+            }
+            Meaning::Password => {
+                let is_real = self.is_parameter || names::names_a_system(self.name);
+                let is_bare = value::words(self.name).count() == 1 && self.link != Link::Spaced;
+                let is_set = is_variable && self.link == Link::Setting;
+                is_password(value) || (is_literal && (is_real || is_bare || is_set) && is_any_literal(value, 4))
+            }
+            Meaning::Token | Meaning::Authorization => {
+                let is_set = self.link == Link::Setting && (is_variable || self.is_parameter);
+                let is_mixed = has(value, u8::is_ascii_alphabetic) && has(value, |byte| !byte.is_ascii_alphabetic());
+                let is_sure = self.has_scheme || (is_set && is_mixed);
+                is_generated(value, 8) || (is_sure && is_any_literal(value, 8))
+            }
+        }
+    }
+}
+
+/// Whether it is a value at all, and not a switch, a path, or a name that stands for the value.
+fn is_any_literal(value: &[u8], min_len: usize) -> bool {
+    const STAND_INS: &str = "true false none null undefined empty string required optional your my password passwd \
+                             passphrase pass pwd token secret key credentials redacted value xxxx";
+    let is_stand_in = |word: &[u8]| STAND_INS.split(' ').any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()));
+    let stands_in = !has(value, u8::is_ascii_digit) && value::words(value).any(is_stand_in);
+    value.len() >= min_len && has(value, u8::is_ascii_alphanumeric) && !stands_in && !is_place(value)
+}

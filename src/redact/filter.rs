@@ -1,0 +1,87 @@
+//! Finds the places where a rule may apply, with a shift-or search for four-byte triggers.
+//!
+//! Unlike a SIMD searcher it has nothing to compile, ignores letter case for free and costs as little on a streamed
+//! word as on a file. Triggers share sixteen buckets, so a hit is only a hint: the rule checks for itself.
+
+/// A set of buckets.
+pub type Buckets = u16;
+
+pub const NAME: Buckets = 0x007f;
+pub const BEARER: Buckets = 0x0080;
+pub const URL: Buckets = 0x0100;
+pub const FLAG: Buckets = 0x0200;
+pub const VENDOR: Buckets = 0x1c00;
+pub const KNOWN: Buckets = 0xe000;
+
+pub const TRIGGER_LEN: usize = 4;
+
+/// For each bucket, triggers that match in any letter case. `?` is any byte.
+const CASELESS: [&[&[u8; TRIGGER_LEN]]; 10] = [
+    &[b"pass"],
+    &[b"?pwd"],
+    &[b"cret", b"cred"],
+    &[b"oken", b"okie"],
+    &[b"?key"],
+    &[b"auth"],
+    &[b"eexp"],
+    &[b"arer"],
+    &[b"?://"],
+    &[b" -u ", b" -p ", b"--us"],
+];
+
+/// For each byte, four sets of buckets, one for each place in a trigger. A bit is clear where the byte fits.
+pub struct Filter([u64; 256]);
+
+impl Filter {
+    pub fn new<'a>(known: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut filter = Self([u64::MAX; 256]);
+        for (bucket, triggers) in (0..).zip(CASELESS) {
+            for trigger in triggers {
+                filter.add(bucket, trigger.map(|byte| (byte != b'?').then_some(byte)));
+                filter.add(bucket, trigger.map(|byte| (byte != b'?').then_some(byte.to_ascii_uppercase())));
+            }
+        }
+        for prefix in super::formats::vendor_prefixes() {
+            // Prefixes that end alike share a bucket, which keeps ordinary words out of it.
+            let group = if prefix.ends_with(b"_") { 0 } else { 1 + u32::from(!prefix.ends_with(b"-")) };
+            let trigger = [4, 3, 2, 1].map(|back| prefix.len().checked_sub(back).map(|index| prefix[index]));
+            filter.add(VENDOR.trailing_zeros() + group, trigger);
+        }
+        for (bucket, value) in (KNOWN.trailing_zeros()..Buckets::BITS).cycle().zip(known) {
+            filter.add(bucket, std::array::from_fn(|index| value.get(index).copied()));
+        }
+        filter
+    }
+
+    fn add(&mut self, bucket: u32, trigger: [Option<u8>; TRIGGER_LEN]) {
+        for (place, byte) in (0..).zip(trigger) {
+            let mask = !(1 << (place * Buckets::BITS + bucket));
+            match byte {
+                Some(byte) => self.0[usize::from(byte)] &= mask,
+                None => self.0.iter_mut().for_each(|entry| *entry &= mask),
+            }
+        }
+    }
+
+    /// Calls `hit` with the end of each trigger that ends after `from`. Returns the buckets whose triggers may have
+    /// begun in the last three bytes.
+    #[inline]
+    pub fn search(&self, text: &[u8], from: usize, mut hit: impl FnMut(usize, Buckets)) -> Buckets {
+        let step = |state: u64, byte: &u8| state << Buckets::BITS | self.0[usize::from(*byte)];
+        let mut state = text[from.saturating_sub(TRIGGER_LEN - 1)..from].iter().fold(step(u64::MAX, &b'\n'), step);
+        let mut end = from;
+        let mut visit = |byte| {
+            state = step(state, byte);
+            end += 1;
+            if state < u64::MAX << 48 {
+                hit(end, !(state >> 48) as Buckets);
+            }
+        };
+        let (groups, rest) = text[from..].as_chunks::<8>();
+        for group in groups {
+            group.iter().for_each(&mut visit);
+        }
+        rest.iter().for_each(visit);
+        !(state & state >> 16 & state >> 32) as Buckets
+    }
+}

@@ -1,0 +1,106 @@
+//! The lines of a private key in PEM or PGP form.
+//!
+//! Only lines of Base64 are hidden, each by itself, so a command that is put between the two markers stays in sight.
+//! The lines may be indented, numbered, quoted, or joined by `\n` escapes or spaces.
+
+use super::scanner::Secrets;
+use super::text::{LOOK_AHEAD, Text};
+use super::value::{has, is_wordy};
+
+/// A block with no end marker is over after this many bytes that are not Base64.
+const MAX_GAP: usize = 96;
+/// Only a key's last line is shorter.
+const FULL_LINE: usize = 32;
+
+#[derive(Clone, Default)]
+pub struct KeyBlock {
+    position: usize,
+    /// Zero outside a block.
+    gap_left: usize,
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// The end of a `-----BEGIN … PRIVATE KEY-----` marker whose word `KEY` ends at `key_end`.
+pub fn body_start(text: &Text, key_end: usize) -> Option<usize> {
+    let label = text.before(key_end, 40).strip_suffix(b"PRIVATE KEY")?;
+    label.windows(7).find(|window| window == b"-BEGIN ")?;
+    text.after_any(key_end, &["-----", " BLOCK-----"])
+}
+
+/// Whether `lines` begin like the middle or the end of a key.
+pub fn may_start_inside(lines: &str) -> bool {
+    let is_key_line = |line: &str| {
+        let line = line.trim_matches([' ', '\t', '"']).trim_end_matches("\\n").as_bytes();
+        let has_both_cases = has(line, u8::is_ascii_lowercase) && has(line, u8::is_ascii_uppercase);
+        matches!(line.len(), 64 | 70 | 76) && line.iter().copied().all(is_base64) && has_both_cases
+    };
+    match lines.lines().find(|line| line.contains("-----")).filter(|marker| marker.contains("-END ")) {
+        Some(end_marker) => end_marker.contains("PRIVATE KEY"),
+        None => lines.lines().take(2).any(is_key_line),
+    }
+}
+
+impl KeyBlock {
+    /// A stream may find the same marker again, and then nothing changes.
+    pub fn open(&mut self, body: usize) {
+        if body >= self.position {
+            *self = Self { position: body, gap_left: MAX_GAP };
+        }
+    }
+
+    /// Where the search goes on, if inside a block.
+    pub fn position(&self) -> Option<usize> {
+        (self.gap_left > 0).then_some(self.position)
+    }
+
+    pub fn position_mut(&mut self) -> &mut usize {
+        &mut self.position
+    }
+
+    /// Finds the lines that start before `stop`. Returns where to hold back from, if that needs more text.
+    #[inline]
+    pub fn advance(&mut self, bytes: &[u8], stop: usize, is_whole: bool, secrets: &mut Secrets) -> Option<usize> {
+        while self.gap_left > 0 && self.position < stop {
+            let text = Text::new(bytes, is_whole);
+            let start = self.position;
+            let is_over = text.after(start, "--END ").is_some();
+            let line_end = line_end(&text, start);
+            if let Some(suspect) = text.undecided_from() {
+                return Some(suspect);
+            }
+            if let Some(end) = line_end {
+                secrets.add_value(bytes, start..end);
+                *self = Self { position: end, gap_left: MAX_GAP };
+            } else {
+                self.gap_left = if is_over { 0 } else { self.gap_left - usize::from(!is_base64(bytes[start])) };
+                self.position += 1;
+            }
+        }
+        None
+    }
+}
+
+/// The end of the key's line that starts at `start`, if one does.
+fn line_end(text: &Text, start: usize) -> Option<usize> {
+    let starts_line = match text.before(start, 2) {
+        [b'\\', b'n' | b'r' | b't'] | [] => true,
+        [.., last] => b"\n\r\t \"'-:|".contains(last) || !last.is_ascii(),
+    };
+    if !starts_line || !is_base64(text.at(start)) {
+        return None;
+    }
+    text.suspect(start);
+    let end = text.skip(start, LOOK_AHEAD, is_base64);
+    let line = text.slice(start, end);
+    let is_path = line.contains(&b'/') && is_wordy(line);
+    let has_both_cases = has(line, u8::is_ascii_lowercase) && has(line, u8::is_ascii_uppercase);
+    let is_last = line.len() >= 4 && (line.ends_with(b"=") || (has_both_cases && !is_wordy(line)));
+    let ends_line = || match text.at(end) {
+        b' ' => text.after(end, " --").is_some() || text.skip(end + 1, 4, is_base64) == end + 5,
+        next => b"\n\r\\\"'-".contains(&next),
+    };
+    (!is_path && (line.len() == LOOK_AHEAD || ((line.len() >= FULL_LINE || is_last) && ends_line()))).then_some(end)
+}

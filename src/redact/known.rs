@@ -1,0 +1,95 @@
+//! Secrets that are known by value.
+
+use std::ops::Range;
+
+use super::scanner::Secrets;
+use super::text::{LOOK_AHEAD, Text};
+use super::value::{has, is_generated, is_literal, is_password, is_place, words};
+
+const MIN_LEN: usize = 8;
+/// A secret that was cut short is still hidden if this much of it is there.
+const TELLING_PREFIX: usize = 16;
+
+struct Known {
+    bytes: Vec<u8>,
+    /// The parts to hide: all of it, unless a shell would act on some.
+    hidden: Vec<Range<usize>>,
+}
+
+/// Sorted by their bytes.
+pub struct KnownValues(Vec<Known>);
+
+impl KnownValues {
+    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+        let mut values = Vec::new();
+        for secret in secrets {
+            // Word by word, which also finds the token in a header's `Bearer TOKEN` and each line of a key.
+            for word in secret.split_whitespace().filter(|word| is_distinctive(word.as_bytes())) {
+                let in_json = word.replace('\\', "\\\\").replace('"', "\\\"");
+                values.extend(pieces(word).chain(pieces(&in_json)).map(Known::new));
+            }
+        }
+        values.sort_unstable_by(|a, b| a.bytes.cmp(&b.bytes));
+        values.dedup_by(|a, b| a.bytes == b.bytes);
+        Self(values)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().map(|known| known.bytes.as_slice())
+    }
+
+    fn starting_with<'a>(&'a self, prefix: &'a [u8]) -> impl Iterator<Item = &'a Known> {
+        let first = self.0.partition_point(|known| known.bytes.as_slice() < prefix);
+        self.0[first..].iter().take_while(move |known| known.bytes.starts_with(prefix))
+    }
+
+    pub fn has_prefix(&self, prefix: &[u8]) -> bool {
+        self.starting_with(prefix).next().is_some()
+    }
+
+    pub fn find_at(&self, text: &Text, start: usize, secrets: &mut Secrets) {
+        for known in self.starting_with(text.slice(start, start + super::filter::TRIGGER_LEN)) {
+            text.suspect(start);
+            let matched = (start..).zip(&known.bytes).take_while(|&(index, &byte)| text.at(index) == byte).count();
+            let is_telling = matched >= TELLING_PREFIX && is_generated(&known.bytes[..matched], TELLING_PREFIX);
+            if matched == known.bytes.len() || (is_telling && text.undecided_from().is_none()) {
+                for part in known.hidden.iter().filter(|part| part.start < matched) {
+                    secrets.add(start + part.start..start + part.end.min(matched));
+                }
+            }
+        }
+    }
+}
+
+impl Known {
+    /// A value can come from a file that an agent wrote. So what follows a shell's operator in it is hidden only if it
+    /// is too random to name a program or a variable.
+    fn new(value: &str) -> Self {
+        let mut hidden = Vec::new();
+        let mut start = 0;
+        for part in value.split(|letter: char| letter.is_ascii() && !is_literal(letter as u8)).map(str::as_bytes) {
+            let is_random = is_generated(part, 4) && has(part, u8::is_ascii_uppercase);
+            if !part.is_empty() && (start == 0 || is_random) {
+                hidden.push(start..start + part.len());
+            }
+            start += part.len() + 1;
+        }
+        Self { bytes: value.as_bytes().to_vec(), hidden }
+    }
+}
+
+fn is_distinctive(value: &[u8]) -> bool {
+    let is_long_number = value.len() >= 12 && value.iter().all(u8::is_ascii_digit);
+    let is_phrase = value.len() >= 16 && (words(value).count() >= 3 || value.len() >= 20) && !is_place(value);
+    value.len() >= MIN_LEN && (is_password(value) || is_long_number || is_phrase)
+}
+
+/// A long value is found piece by piece, so that a stream never holds back all of it.
+fn pieces(mut value: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let wanted = if value.len() > LOOK_AHEAD { LOOK_AHEAD / 2 } else { value.len() };
+        let piece;
+        (piece, value) = value.split_at((wanted..=value.len()).find(|&index| value.is_char_boundary(index))?);
+        (!piece.is_empty()).then_some(piece)
+    })
+}

@@ -1,0 +1,176 @@
+//! Runs the rules over text that may still grow, and writes it out without the bytes that they found.
+
+use std::ops::Range;
+
+use super::filter::{self, Buckets, TRIGGER_LEN};
+use super::key_block::{self, KeyBlock};
+use super::text::{LOOK_AHEAD, LOOK_BEHIND, Text};
+use super::{PLACEHOLDER, Rules, assignment, formats, value};
+
+/// All positions are byte offsets into the text that is passed to each call.
+#[derive(Clone, Default)]
+pub struct Scanner {
+    /// Every trigger that ends by here is decided.
+    decided: usize,
+    secrets: Secrets,
+    key_block: KeyBlock,
+    shown: usize,
+    /// Hidden bytes that touch share one placeholder.
+    ends_in_placeholder: bool,
+}
+
+/// The bytes to hide that are not yet written out.
+#[derive(Clone, Default)]
+pub struct Secrets {
+    ranges: Vec<Range<usize>>,
+    /// How far the last overlong value was followed.
+    long_end: usize,
+    /// That value reached the end of the text, and may go on.
+    is_open: bool,
+}
+
+impl Secrets {
+    pub fn add(&mut self, range: Range<usize>) {
+        self.ranges.push(range);
+    }
+
+    /// Adds a value that was judged by its first [`LOOK_AHEAD`] bytes, with all the rest of it.
+    pub fn add_value(&mut self, bytes: &[u8], range: Range<usize>) {
+        if range.len() == LOOK_AHEAD && range.end > self.long_end {
+            self.follow(bytes, range.end);
+        }
+        self.add(range);
+    }
+
+    fn follow(&mut self, bytes: &[u8], from: usize) {
+        let text = Text::new(bytes, false);
+        self.long_end = value::end(&text, from, usize::MAX);
+        self.is_open = text.undecided_from().is_some();
+        self.add(from..self.long_end);
+    }
+}
+
+impl Scanner {
+    pub fn inside_key() -> Self {
+        let mut scanner = Self::default();
+        scanner.key_block.open(0);
+        scanner
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        !self.secrets.ranges.is_empty()
+    }
+
+    pub fn shown(&self) -> usize {
+        self.shown
+    }
+
+    /// Finds the secrets in what was added to `bytes`. Returns how far the text is certain, and may be shown.
+    pub fn scan(&mut self, rules: &Rules, bytes: &[u8], is_whole: bool) -> usize {
+        if self.secrets.is_open {
+            self.secrets.follow(bytes, self.secrets.long_end);
+        }
+        let mut certain = bytes.len();
+        let from = std::mem::replace(&mut self.decided, bytes.len());
+        let begun = rules.filter.search(bytes, from, |end, buckets| {
+            if let Some(suspect) = self.apply_rules(rules, bytes, is_whole, end, buckets) {
+                self.decided = self.decided.min(end - 1);
+                certain = certain.min(suspect);
+            }
+        });
+        if let Some(suspect) = self.key_block.advance(bytes, bytes.len(), is_whole, &mut self.secrets) {
+            certain = certain.min(suspect);
+        }
+        if is_whole {
+            return certain;
+        }
+        if self.secrets.is_open {
+            certain = certain.min(self.secrets.long_end);
+        }
+        if begun & filter::KNOWN != 0 {
+            let mut starts = bytes.len().saturating_sub(TRIGGER_LEN - 1)..certain;
+            certain = starts.find(|&start| rules.known.has_prefix(&bytes[start..])).unwrap_or(certain);
+        }
+        certain
+    }
+
+    /// Runs the rules whose trigger ends at `end`. Returns where to hold back from, if one of them needs more text.
+    #[inline(never)]
+    fn apply_rules(&mut self, rules: &Rules, bytes: &[u8], is_whole: bool, end: usize, hit: Buckets) -> Option<usize> {
+        type Rule = fn(&Text, usize) -> Option<Range<usize>>;
+        const RULES: [(Buckets, Rule); 5] = [
+            (filter::NAME, assignment::value_after_name),
+            (filter::BEARER, formats::bearer_token),
+            (filter::URL, formats::url_credentials),
+            (filter::FLAG, formats::short_flag_password),
+            (filter::VENDOR, formats::vendor_key),
+        ];
+        let text = Text::new(bytes, is_whole);
+        for (_, rule) in RULES.iter().filter(|(buckets, _)| hit & buckets != 0) {
+            if let Some(range) = rule(&text, end).filter(|_| text.undecided_from().is_none()) {
+                self.secrets.add_value(bytes, range);
+            }
+        }
+        if hit & filter::NAME != 0
+            && let Some(body) = key_block::body_start(&text, end)
+        {
+            self.key_block.advance(bytes, body, is_whole, &mut self.secrets);
+            self.key_block.open(body);
+        }
+        if hit & filter::KNOWN != 0 {
+            rules.known.find_at(&text, end.saturating_sub(TRIGGER_LEN), &mut self.secrets);
+        }
+        text.undecided_from()
+    }
+
+    /// Writes out the text up to `certain`, and to the end of a secret that begins by there.
+    pub fn show(&mut self, text: &str, certain: usize, out: &mut String) {
+        if self.has_secrets() {
+            let mut ranges = std::mem::take(&mut self.secrets.ranges);
+            ranges.sort_unstable_by_key(|range| (range.start, range.end));
+            ranges.dedup();
+            let due = ranges.partition_point(|range| range.start <= certain);
+            for range in ranges.drain(..due) {
+                self.show_plain(text, range.start, out);
+                if range.end > self.shown {
+                    if !std::mem::replace(&mut self.ends_in_placeholder, true) {
+                        out.push_str(PLACEHOLDER);
+                    }
+                    self.shown = next_char_boundary(text, range.end);
+                }
+            }
+            self.secrets.ranges = ranges;
+        }
+        self.show_plain(text, certain, out);
+    }
+
+    fn show_plain(&mut self, text: &str, end: usize, out: &mut String) {
+        if end > self.shown {
+            out.push_str(&text[self.shown..end]);
+            self.shown = end;
+            self.ends_in_placeholder = false;
+        }
+    }
+
+    /// Shows everything as if the text ended here, and leaves the open questions open.
+    pub fn show_all(&mut self, rules: &Rules, text: &str, out: &mut String) {
+        let mut ended = self.clone();
+        ended.scan(rules, text.as_bytes(), true);
+        ended.show(text, text.len(), out);
+        (self.shown, self.ends_in_placeholder) = (ended.shown, ended.ends_in_placeholder);
+    }
+
+    /// Drops the front of `text` that no rule will read again.
+    pub fn forget(&mut self, text: &mut String) {
+        let needed = self.decided.min(self.shown).min(self.key_block.position().unwrap_or(usize::MAX));
+        let count = next_char_boundary(text, needed.saturating_sub(LOOK_BEHIND));
+        text.drain(..count);
+        let ranges = self.secrets.ranges.iter_mut().flat_map(|range| [&mut range.start, &mut range.end]);
+        let own = [&mut self.decided, &mut self.shown, &mut self.secrets.long_end, self.key_block.position_mut()];
+        ranges.chain(own).for_each(|position| *position = position.saturating_sub(count));
+    }
+}
+
+fn next_char_boundary(text: &str, index: usize) -> usize {
+    (index..text.len()).find(|&index| text.is_char_boundary(index)).unwrap_or(text.len())
+}

@@ -1,0 +1,45 @@
+use super::Redactor;
+use super::scanner::Scanner;
+
+/// The text is trimmed only once it is this long, so that moving the rest costs little for each chunk.
+const TRIM_AT: usize = 2048;
+
+/// Redacts text that comes in chunks. However it is split, the result is that of [`Redactor::redact`].
+#[derive(Clone, Default)]
+pub struct RedactStream {
+    /// What is held back, and a little of what came before it.
+    recent: String,
+    scanner: Scanner,
+}
+
+impl RedactStream {
+    /// Appends to `out` all that can no longer become part of a secret.
+    pub fn push(&mut self, redactor: &Redactor, chunk: &str, out: &mut String) {
+        self.recent.push_str(chunk);
+        let certain = self.scanner.scan(&redactor.0, self.recent.as_bytes(), false);
+        self.scanner.show(&self.recent, certain, out);
+        if self.recent.len() >= TRIM_AT {
+            self.scanner.forget(&mut self.recent);
+            self.recent.shrink_to(2 * TRIM_AT);
+        }
+    }
+
+    /// Appends what is held, judged as if the text ended here. If it goes on after all, the rest of a secret that was
+    /// under way is still hidden.
+    pub fn flush(&mut self, redactor: &Redactor, out: &mut String) {
+        if self.is_holding() {
+            self.scanner.show_all(&redactor.0, &self.recent, out);
+        }
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.scanner.shown() < self.recent.len()
+    }
+}
+
+impl std::fmt::Debug for RedactStream {
+    /// Leaves out the text, which is not redacted.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("RedactStream").finish_non_exhaustive()
+    }
+}
