@@ -1,0 +1,96 @@
+use std::ffi::OsString;
+use std::fs::{self, DirEntry, File, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+use super::{Kind, SECOND, Stamp};
+
+/// One name in a folder.
+pub struct Item {
+    pub name: OsString,
+    pub kind: Kind,
+    entry: DirEntry,
+}
+
+impl Item {
+    /// One `stat`, relative to the open folder. It describes a link, not its target.
+    pub fn stamp(&self) -> io::Result<Stamp> {
+        let metadata = self.entry.metadata()?;
+        let date = |seconds: i64, nanos: i64| seconds.saturating_mul(SECOND).saturating_add(nanos);
+        Ok(Stamp {
+            size: metadata.len(),
+            modified: date(metadata.mtime(), metadata.mtime_nsec()),
+            changed: date(metadata.ctime(), metadata.ctime_nsec()),
+            file_id: metadata.ino(),
+            mode: metadata.mode() & 0o7777,
+        })
+    }
+}
+
+pub fn list(folder: &Path) -> io::Result<Vec<Item>> {
+    let describe = |entry: io::Result<DirEntry>| {
+        let entry = entry?;
+        let kind = match entry.file_type() {
+            Ok(kind) if kind.is_file() => Kind::File,
+            Ok(kind) if kind.is_dir() => Kind::Folder,
+            Ok(kind) if kind.is_symlink() => Kind::Link,
+            Ok(_) => Kind::Special,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Kind::Special,
+            Err(error) => return Err(error),
+        };
+        Ok(Item { name: entry.file_name(), kind, entry })
+    };
+    fs::read_dir(folder)?.map(describe).collect()
+}
+
+/// Neither follows a link nor waits on a pipe that took the file's place after it was listed.
+pub fn open_plain(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
+}
+
+/// Options that create a file which only this user can read.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).mode(0o600);
+    options
+}
+
+pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+    // A mount that has one mode for all its files refuses every chmod.
+    if file.metadata()?.mode() & 0o7777 == mode {
+        return Ok(());
+    }
+    file.set_permissions(Permissions::from_mode(mode))
+}
+
+/// On Unix a file's own mode does not stop a rename over it or its removal.
+pub fn allow_replacing(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Makes file permissions apply to a test that runs as root, as in a container, until it is dropped.
+#[cfg(test)]
+pub struct OrdinaryUser;
+
+#[cfg(test)]
+#[allow(unsafe_code)]
+impl OrdinaryUser {
+    pub fn for_this_thread() -> Self {
+        #[cfg(target_os = "linux")]
+        // SAFETY: no memory is involved. It affects this thread only, and does nothing unless we are root.
+        unsafe {
+            libc::setfsuid(65534);
+        }
+        Self
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[allow(unsafe_code)]
+impl Drop for OrdinaryUser {
+    fn drop(&mut self) {
+        // SAFETY: no memory is involved.
+        unsafe { libc::setfsuid(libc::geteuid()) };
+    }
+}

@@ -1,0 +1,126 @@
+#![allow(unsafe_code)]
+
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions};
+use std::io;
+use std::mem::offset_of;
+use std::os::windows::ffi::OsStringExt;
+use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::io::AsRawHandle;
+use std::path::Path;
+
+use windows_sys::Win32::Foundation::{ERROR_FILE_NOT_FOUND, ERROR_NO_MORE_FILES};
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_ATTRIBUTE_DIRECTORY, FILE_ATTRIBUTE_READONLY, FILE_ATTRIBUTE_REPARSE_POINT, FILE_FLAG_BACKUP_SEMANTICS,
+    FILE_ID_BOTH_DIR_INFO, FileIdBothDirectoryInfo, GetFileInformationByHandleEx,
+};
+
+use super::{Kind, Nanos, Stamp, is_read_only};
+
+/// One name in a folder.
+pub struct Item {
+    pub name: OsString,
+    pub kind: Kind,
+    stamp: Stamp,
+}
+
+impl Item {
+    pub fn stamp(&self) -> io::Result<Stamp> {
+        Ok(self.stamp)
+    }
+}
+
+/// The standard library's listing has no ChangeTime, and opening each file to ask for it would wake virus scanners.
+pub fn list(folder: &Path) -> io::Result<Vec<Item>> {
+    const BUFFER_BYTES: usize = 64 * 1024;
+    let handle = OpenOptions::new().read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(folder)?;
+    let mut buffer = vec![0u64; BUFFER_BYTES / 8];
+    let mut items = Vec::new();
+    loop {
+        // SAFETY: the handle is open, and the buffer is writable, aligned to 8 bytes and as long as stated.
+        let is_filled = unsafe {
+            let target = buffer.as_mut_ptr().cast();
+            GetFileInformationByHandleEx(handle.as_raw_handle(), FileIdBothDirectoryInfo, target, BUFFER_BYTES as u32)
+        };
+        if is_filled == 0 {
+            let error = io::Error::last_os_error();
+            return match error.raw_os_error().map(i32::cast_unsigned) {
+                Some(ERROR_NO_MORE_FILES | ERROR_FILE_NOT_FOUND) => Ok(items),
+                _ => Err(error),
+            };
+        }
+        // SAFETY: these are the buffer's own bytes, all initialised, and nothing writes to them while they are read.
+        let bytes = unsafe { std::slice::from_raw_parts(buffer.as_ptr().cast::<u8>(), BUFFER_BYTES) };
+        parse(bytes, folder, &mut items).ok_or_else(|| io::Error::other("the folder's listing is malformed"))?;
+    }
+}
+
+fn parse(mut bytes: &[u8], folder: &Path, items: &mut Vec<Item>) -> Option<()> {
+    const NAME_AT: usize = offset_of!(FILE_ID_BOTH_DIR_INFO, FileName);
+    loop {
+        let mut head = [0u8; size_of::<FILE_ID_BOTH_DIR_INFO>()];
+        head[..NAME_AT].copy_from_slice(bytes.get(..NAME_AT)?);
+        // SAFETY: `head` has the struct's size, and any bytes are valid for its integer fields.
+        let info = unsafe { head.as_ptr().cast::<FILE_ID_BOTH_DIR_INFO>().read_unaligned() };
+        let (units, _) = bytes.get(NAME_AT..NAME_AT + info.FileNameLength as usize)?.as_chunks();
+        let name = OsString::from_wide(&units.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>());
+        if name != "." && name != ".." {
+            let has = |attribute| info.FileAttributes & attribute != 0;
+            // Cloud placeholders are reparse points too, but they are ordinary files and folders.
+            let kind = if has(FILE_ATTRIBUTE_REPARSE_POINT) && folder.join(&name).is_symlink() {
+                Kind::Link
+            } else if has(FILE_ATTRIBUTE_DIRECTORY) {
+                Kind::Folder
+            } else {
+                Kind::File
+            };
+            let stamp = Stamp {
+                size: info.EndOfFile.cast_unsigned(),
+                modified: date(info.LastWriteTime),
+                // FAT has no ChangeTime.
+                changed: date(if info.ChangeTime == 0 { info.LastWriteTime } else { info.ChangeTime }),
+                file_id: info.FileId.cast_unsigned(),
+                mode: if has(FILE_ATTRIBUTE_READONLY) { 0o444 } else { 0o666 },
+            };
+            items.push(Item { name, kind, stamp });
+        }
+        if info.NextEntryOffset == 0 {
+            return Some(());
+        }
+        bytes = bytes.get(info.NextEntryOffset as usize..)?;
+    }
+}
+
+/// Windows counts steps of 100 ns from 1601.
+fn date(steps: i64) -> Nanos {
+    steps.saturating_sub(116_444_736_000_000_000).saturating_mul(100)
+}
+
+pub fn open_plain(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// A new file takes its access list from its folder.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true);
+    options
+}
+
+pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+    let mut permissions = file.metadata()?.permissions();
+    permissions.set_readonly(is_read_only(mode));
+    file.set_permissions(permissions)
+}
+
+/// Windows neither replaces nor removes a read-only file.
+#[allow(clippy::permissions_set_readonly_false)]
+pub fn allow_replacing(path: &Path) -> io::Result<()> {
+    match fs::symlink_metadata(path).map(|metadata| metadata.permissions()) {
+        Ok(mut permissions) if permissions.readonly() => {
+            permissions.set_readonly(false);
+            fs::set_permissions(path, permissions)
+        }
+        _ => Ok(()),
+    }
+}
