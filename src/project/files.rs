@@ -50,8 +50,7 @@ pub fn inside(project: &Project, path: impl AsRef<Path>) -> io::Result<PathBuf> 
         }
     }
     if !resolved.starts_with(root) {
-        let cause = format!("it leads out of the project, to {}", resolved.display());
-        return Err(io::Error::new(ErrorKind::PermissionDenied, cause));
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the path leads out of the project"));
     }
     Ok(resolved)
 }

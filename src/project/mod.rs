@@ -1,7 +1,21 @@
 //! The Unreal project around the conversation. Whatever touches the disk here blocks, so it runs on helper threads.
 
+pub mod context;
 pub mod files;
 mod folder;
+pub mod guard;
+mod ini;
+pub mod kit;
+pub mod ledger;
+pub mod mcp;
 pub mod review;
+pub mod secrets;
+#[cfg(test)]
+mod testing;
+mod text;
+pub mod validation;
 
 pub use folder::Project;
+
+/// Looks up a variable in the environment that the agent will get.
+pub type Env<'a> = &'a dyn Fn(&str) -> Option<String>;

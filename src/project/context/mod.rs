@@ -1,0 +1,15 @@
+//! The envelope of editor facts that goes with a prompt, and how to get the user's own words back.
+
+mod envelope;
+mod prompt;
+#[cfg(test)]
+mod tests;
+
+pub use envelope::{Extras, envelope};
+pub use prompt::{is_command, strip};
+
+const OPEN: &str = "<unreal_editor_context version=\"1\">";
+const CLOSE: &str = "</unreal_editor_context>";
+
+/// Goes first, when context is off, in a prompt that starts with `/` and is no command. OpenCode would drop that prompt.
+pub const EMPTY_ENVELOPE: &str = "<unreal_editor_context version=\"1\">\n</unreal_editor_context>";

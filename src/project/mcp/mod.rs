@@ -1,0 +1,10 @@
+//! The editor's MCP server: where the project's settings say it is, and whether it answers.
+
+mod probe;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub use probe::{Reach, probe};
+pub use settings::{Discovery, SERVER_NAME, discover};
+pub(super) use settings::{TOKEN_FILE, TOKEN_VARIABLE};

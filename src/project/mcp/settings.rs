@@ -1,0 +1,167 @@
+//! Turns the settings of the MCP bridge, or of Epic's server, into a server on loopback.
+
+use std::io::ErrorKind;
+use std::net::IpAddr;
+
+use crate::model::{McpServer, McpTransport};
+use crate::project::ini::{Ini, Section};
+use crate::project::text::one_line;
+use crate::project::{Env, Project, files};
+
+pub const SERVER_NAME: &str = "unreal-engine";
+pub const TOKEN_FILE: &str = "Saved/MCP/capability-token";
+pub const TOKEN_VARIABLE: &str = "MCP_AUTOMATION_CAPABILITY_TOKEN";
+const TOKEN_HEADER: &str = "X-MCP-Capability-Token";
+
+const ENGINE_WIRE: &str = "/Script/EngineWire.EngineWireSettings";
+const AUTOMATION_BRIDGE: &str = "/Script/McpAutomationBridge.McpAutomationBridgeSettings";
+const EPIC: &str = "/Script/ModelContextProtocolEngine.ModelContextProtocolSettings";
+
+const PLATFORM: &str = if cfg!(windows) {
+    "Windows"
+} else if cfg!(target_os = "macos") {
+    "Mac"
+} else {
+    "Linux"
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Discovery {
+    pub server: Option<McpServer>,
+    /// Settings that could not be used as written. A project without MCP has none.
+    pub notices: Vec<String>,
+}
+
+/// The bridge wins over Epic's server when both are on.
+pub fn discover(project: &Project, env: Env) -> Discovery {
+    let mut reader = Reader { project, env, notices: Vec::new() };
+    let transport = reader.bridge().or_else(|| reader.epic());
+    let server = transport.map(|transport| McpServer { name: SERVER_NAME.to_owned(), transport });
+    Discovery { server, notices: reader.notices }
+}
+
+struct Reader<'a> {
+    project: &'a Project,
+    env: Env<'a>,
+    notices: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn bridge(&mut self) -> Option<McpTransport> {
+        let ini = self.layers("Game");
+        let settings = Some(ini.section(ENGINE_WIRE)).filter(|section| !section.is_empty());
+        let settings = settings.unwrap_or_else(|| ini.section(AUTOMATION_BRIDGE));
+        self.flag(&settings, "bEnableNativeMCP").filter(|enabled| *enabled)?;
+
+        let host = self.loopback_host(&settings)?;
+        let override_port = (self.env)("MCP_NATIVE_PORT").and_then(|port| port.trim().parse::<u16>().ok());
+        let port =
+            override_port.filter(|port| *port != 0).unwrap_or_else(|| self.port(&settings, "NativeMCPPort", 3000));
+        // Whether a token is required by default depends on the bridge's version, so only an explicit no counts.
+        let wants_token = self.flag(&settings, "bRequireCapabilityToken") != Some(false);
+        let token = if wants_token { self.token(&settings) } else { None };
+        let headers = token.map(|token| (TOKEN_HEADER.to_owned(), token)).into_iter().collect();
+        Some(McpTransport::Http { url: format!("http://{host}:{port}/mcp"), headers })
+    }
+
+    fn epic(&mut self) -> Option<McpTransport> {
+        let ini = self.layers("EditorPerProjectUserSettings");
+        let settings = ini.section(EPIC);
+        self.flag(&settings, "bAutoStartServer").filter(|enabled| *enabled)?;
+
+        let port = self.port(&settings, "ServerPortNumber", 8000);
+        let path = settings.text("ServerUrlPath").unwrap_or_else(|| "mcp".to_owned());
+        if !path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.~%".contains(c)) {
+            self.notices.push(format!(
+                "The MCP setting ServerUrlPath is \"{}\", which is not a plain path such as /mcp, so the agent has no \
+                 editor tools.",
+                one_line(&path, 80)
+            ));
+            return None;
+        }
+        let url = format!("http://127.0.0.1:{port}/{}", path.trim_start_matches('/'));
+        Some(McpTransport::Http { url, headers: Vec::new() })
+    }
+
+    /// The project's defaults, this platform's, then what the editor saved for this user.
+    fn layers(&mut self, name: &str) -> Ini {
+        let mut paths = vec![format!("Config/Default{name}.ini"), format!("Config/{PLATFORM}/{PLATFORM}{name}.ini")];
+        let saved = [PLATFORM, "Windows", "Mac", "Linux"].map(|os| format!("Saved/Config/{os}Editor/{name}.ini"));
+        paths.extend(saved.into_iter().find(|path| self.project.root().join(path).exists()));
+        let mut ini = Ini::default();
+        for path in paths {
+            if let Err(error) = ini.add_file(&self.project.root().join(&path)) {
+                self.notices.push(format!("{path} cannot be read, so its MCP settings are not used: {error}."));
+            }
+        }
+        ini
+    }
+
+    fn flag(&mut self, settings: &Section, key: &str) -> Option<bool> {
+        settings.flag(key).unwrap_or_else(|value| {
+            let value = one_line(&value, 40);
+            self.notices.push(format!("The MCP setting {key} is \"{value}\" and is ignored. Write True or False."));
+            None
+        })
+    }
+
+    fn port(&mut self, settings: &Section, key: &str, default: u16) -> u16 {
+        let port = settings.port(key).unwrap_or_else(|value| {
+            self.notices.push(format!(
+                "The MCP setting {key} is \"{}\", which is not a port from 1 to 65535. Port {default} is used.",
+                one_line(&value, 40)
+            ));
+            None
+        });
+        port.unwrap_or(default)
+    }
+
+    /// A project's files may come from anyone, so they never choose where the token and the agent's calls go.
+    fn loopback_host(&mut self, settings: &Section) -> Option<String> {
+        let host = settings.text("ListenHost").unwrap_or_default();
+        let is_local = match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+            Ok(IpAddr::V4(address)) if address.is_loopback() => return Some(address.to_string()),
+            Ok(IpAddr::V6(address)) if address.is_loopback() => return Some(format!("[{address}]")),
+            Ok(address) => address.is_unspecified(),
+            Err(_) => matches!(host.to_ascii_lowercase().as_str(), "" | "*" | "localhost"),
+        };
+        // Without this permission the bridge itself falls back to loopback.
+        if is_local || self.flag(settings, "bAllowNonLoopback") != Some(true) {
+            return Some("127.0.0.1".to_owned());
+        }
+        self.notices.push(format!(
+            "The MCP bridge listens on {}, which is not a loopback address, so it is not given to the agent. Set \
+             ListenHost=127.0.0.1 in Config/DefaultGame.ini.",
+            one_line(&host, 80)
+        ));
+        None
+    }
+
+    fn token(&mut self, settings: &Section) -> Option<String> {
+        let token = settings.text("CapabilityToken").or_else(|| self.token_file());
+        let token = token.or_else(|| Some((self.env)(TOKEN_VARIABLE)?.trim().to_owned()).filter(|t| !t.is_empty()))?;
+        if token.len() <= 4096 && token.chars().all(|c| c.is_ascii_graphic() || c == ' ') {
+            return Some(token);
+        }
+        let notice = "The MCP capability token cannot go into an HTTP header, so it is not sent. Use at most 4096 \
+                      printable ASCII characters.";
+        self.notices.push(notice.to_owned());
+        None
+    }
+
+    fn token_file(&mut self) -> Option<String> {
+        let cause = match files::read_bounded(&self.project.root().join(TOKEN_FILE), 4096) {
+            Ok(bytes) => {
+                let token = files::decode_text(&bytes).trim().to_ascii_lowercase();
+                if token.len() == 64 && token.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                    return Some(token);
+                }
+                "it does not hold 64 hexadecimal digits".to_owned()
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => return None,
+            Err(error) => error.to_string(),
+        };
+        self.notices.push(format!("The MCP token in {TOKEN_FILE} is not used: {cause}."));
+        None
+    }
+}

@@ -1,0 +1,146 @@
+//! Checks that the agent, the kit, the ledger and the MCP server are ready, and says what to do where they are not.
+
+mod opencode;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::kit::Survey;
+use super::kit::opencode::Config;
+use super::ledger::{self, Ledger};
+use super::mcp::{self, Reach};
+use super::{Env, Project};
+use crate::model::{Check, EditorContext, Evidence, McpServer, Verdict};
+use crate::redact::Redactor;
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+
+pub struct Inputs<'a> {
+    pub project: &'a Project,
+    /// The agent's program, or why it was not found.
+    pub agent: Result<PathBuf, String>,
+    pub is_opencode: bool,
+    pub is_guard_on: bool,
+    /// The servers that a session would get: the host's, or the discovered one.
+    pub servers: &'a [McpServer],
+    pub editor: &'a EditorContext,
+    /// The session's current model, once there is one.
+    pub model: Option<&'a str>,
+    pub env: Env<'a>,
+    pub ledger: &'a mut Ledger,
+    pub redactor: &'a Redactor,
+}
+
+/// Needs no running agent, and writes nothing but its own ledger entry. Blocks while MCP servers are probed.
+pub fn run(inputs: Inputs) -> Vec<Check> {
+    let mut checks = vec![agent(&inputs.agent)];
+    if inputs.is_opencode {
+        let (survey, config) = (Survey::take(inputs.project), Config::read(inputs.project, inputs.env));
+        checks.extend([
+            opencode::kit(&survey),
+            if inputs.is_guard_on { opencode::guard(&survey, &config, inputs.env) } else { guard_off() },
+            opencode::plugins(&survey, &config, inputs.env),
+            opencode::provider(inputs.model, &config, inputs.env),
+        ]);
+    } else {
+        let guard =
+            "Requests to change .uasset and .umap files as plain files are rejected, when the agent asks first.";
+        let model = inputs.model.map(|model| format!(", for the model {model}")).unwrap_or_default();
+        checks.extend([
+            pass("kit", "This agent gets the short playbook, and needs no files in the project."),
+            if inputs.is_guard_on { pass("guard", guard) } else { guard_off() },
+            pass("plugins", "This agent does not load OpenCode's plugins."),
+            pass("provider", format!("The project's code goes to the provider in the agent's own settings{model}.")),
+        ]);
+    }
+    checks.extend([context(inputs.editor), servers(&inputs)]);
+    let recorded = inputs.ledger.record(&evidence(&checks), inputs.redactor);
+    let ledger = match recorded {
+        Ok(()) => pass("ledger", format!("This result is recorded in {}.", ledger::FOLDER)),
+        Err(cause) => failure("ledger", cause, format!("Make {} writable, and free some disk space.", ledger::FOLDER)),
+    };
+    checks.insert(checks.len() - 1, ledger);
+    for check in &mut checks {
+        check.finding = inputs.redactor.redact(&check.finding).into_owned();
+    }
+    checks
+}
+
+fn agent(lookup: &Result<PathBuf, String>) -> Check {
+    match lookup {
+        Ok(program) => pass("agent", format!("The agent is {}.", program.display())),
+        Err(cause) => failure("agent", cause, "Install the agent, or give the absolute path of its program."),
+    }
+}
+
+fn guard_off() -> Check {
+    warning("guard", "The asset guard is off.", "Turn it on, so that no agent changes .uasset or .umap files as text.")
+}
+
+fn context(editor: &EditorContext) -> Check {
+    let dirty = editor.dirty_packages.total.max(editor.dirty_packages.items.len());
+    if *editor == EditorContext::default() {
+        let advice = "Pass the editor's context, so that the agent knows the map and the selection.";
+        warning("context", "The host has given no facts about the editor.", advice)
+    } else if dirty > 0 {
+        let finding = format!("The editor has unsaved packages: {dirty}.");
+        warning("context", finding, "Save them before the agent works, so that your changes and its own stay apart.")
+    } else {
+        pass("context", "The editor's context is known, with no unsaved packages.")
+    }
+}
+
+fn servers(inputs: &Inputs) -> Check {
+    if inputs.servers.is_empty() {
+        let mut findings = mcp::discover(inputs.project, inputs.env).notices;
+        findings.insert(0, "No MCP server is set up, so the agent cannot see or change the editor.".to_owned());
+        let advice =
+            "Set bEnableNativeMCP=True for the MCP bridge, or let Unreal's own MCP server start with the editor.";
+        return warning("mcp", findings.join(" "), advice);
+    }
+    let outcome = |server: &McpServer| match mcp::probe(server, PROBE_TIMEOUT) {
+        Ok(Reach::Answered) => pass("mcp", format!("The MCP server {} answers and accepts us.", server.name)),
+        Ok(Reach::NotChecked) => {
+            let finding = format!("The MCP server {} was not checked, as it does not use plain HTTP.", server.name);
+            warning("mcp", finding, "Ask the agent to list its tools.")
+        }
+        Err(cause) => {
+            failure("mcp", cause, "Start the server in the editor, check its port and token, then start a new session.")
+        }
+    };
+    let outcomes: Vec<Check> = inputs.servers.iter().map(outcome).collect();
+    let finding = outcomes.iter().map(|check| check.finding.as_str()).collect::<Vec<_>>().join(" ");
+    let worst = outcomes.into_iter().max_by_key(|check| check.verdict).unwrap_or_else(|| pass("mcp", ""));
+    Check { finding, ..worst }
+}
+
+fn evidence(checks: &[Check]) -> Evidence {
+    let word = |verdict| match verdict {
+        Verdict::Pass => "pass",
+        Verdict::Warning => "warning",
+        Verdict::Failure => "failure",
+    };
+    let faults = checks.iter().filter(|check| check.verdict != Verdict::Pass);
+    let faults = faults.map(|check| format!("{} {}", check.id, word(check.verdict))).collect::<Vec<_>>().join(", ");
+    let line = |check: &Check| format!("[{}] {}: {} {}", word(check.verdict), check.id, check.finding, check.advice);
+    Evidence {
+        kind: "validation".to_owned(),
+        status: word(checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)).to_owned(),
+        summary: if faults.is_empty() { "Validation passed.".to_owned() } else { format!("Validation: {faults}.") },
+        details: checks.iter().map(|check| line(check).trim_end().to_owned()).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+fn pass(id: &'static str, finding: impl Into<String>) -> Check {
+    Check { id, verdict: Verdict::Pass, finding: finding.into(), advice: String::new() }
+}
+
+fn warning(id: &'static str, finding: impl Into<String>, advice: impl Into<String>) -> Check {
+    Check { id, verdict: Verdict::Warning, finding: finding.into(), advice: advice.into() }
+}
+
+fn failure(id: &'static str, finding: impl Into<String>, advice: impl Into<String>) -> Check {
+    Check { verdict: Verdict::Failure, ..warning(id, finding, advice) }
+}
