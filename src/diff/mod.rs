@@ -52,7 +52,7 @@ fn shortened(text: &str, max_len: usize) -> Option<String> {
     if text.len() <= max_len {
         return Some(text.to_owned());
     }
-    let end = (1..=max_len.checked_sub(CUT_MARK.len())?).rfind(|&index| text.is_char_boundary(index))?;
+    let end = text.floor_char_boundary(max_len.checked_sub(CUT_MARK.len())?);
     Some([&text[..end], CUT_MARK].concat())
 }
 

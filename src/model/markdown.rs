@@ -49,9 +49,9 @@ pub struct Block {
     pub continues: bool,
     /// It goes on in the very line where the block before stopped.
     pub same_line: bool,
-    /// A list item's marker, or the language on the first line of code.
+    /// A list item's marker (`•`, `3.`, `[ ]`, `[x]`), or the language on the first line of code.
     pub label: String,
-    /// What to show, without markup.
+    /// What to show, without markup. Running text may hold line breaks. A row's cells have nothing between them.
     pub text: String,
     /// In order, covering all of `text`. Empty when the whole text is plain.
     pub spans: Vec<Span>,

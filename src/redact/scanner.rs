@@ -136,7 +136,7 @@ impl Scanner {
                     if !std::mem::replace(&mut self.ends_in_placeholder, true) {
                         out.push_str(PLACEHOLDER);
                     }
-                    self.shown = next_char_boundary(text, range.end);
+                    self.shown = text.ceil_char_boundary(range.end);
                 }
             }
             self.secrets.ranges = ranges;
@@ -163,14 +163,10 @@ impl Scanner {
     /// Drops the front of `text` that no rule will read again.
     pub fn forget(&mut self, text: &mut String) {
         let needed = self.decided.min(self.shown).min(self.key_block.position().unwrap_or(usize::MAX));
-        let count = next_char_boundary(text, needed.saturating_sub(LOOK_BEHIND));
+        let count = text.ceil_char_boundary(needed.saturating_sub(LOOK_BEHIND));
         text.drain(..count);
         let ranges = self.secrets.ranges.iter_mut().flat_map(|range| [&mut range.start, &mut range.end]);
         let own = [&mut self.decided, &mut self.shown, &mut self.secrets.long_end, self.key_block.position_mut()];
         ranges.chain(own).for_each(|position| *position = position.saturating_sub(count));
     }
-}
-
-fn next_char_boundary(text: &str, index: usize) -> usize {
-    (index..text.len()).find(|&index| text.is_char_boundary(index)).unwrap_or(text.len())
 }

@@ -1,0 +1,302 @@
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::*;
+use crate::model::{BlockKind, LinkKind, Span, Style};
+
+const ANSWER: &str = include_str!("../../../tests/fixtures/markdown/answer.md");
+
+/// The blocks that a host has after mirroring each change.
+fn mirror<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<Block> {
+    let mut stream = MarkdownStream::default();
+    let mut blocks: Vec<Block> = Vec::new();
+    for change in chunks.into_iter().filter_map(|chunk| stream.push(chunk)) {
+        let first = change.first as usize;
+        assert!(first <= blocks.len());
+        assert_ne!(blocks.get(first), change.blocks.first(), "an unchanged block was sent again");
+        blocks.truncate(first);
+        blocks.extend(change.blocks);
+    }
+    blocks
+}
+
+fn parse(source: &str) -> Vec<Block> {
+    mirror([source])
+}
+
+fn text_of<'a>(block: &'a Block, span: &Span) -> &'a str {
+    &block.text[span.start as usize..][..span.len as usize]
+}
+
+fn joined(blocks: &[Block]) -> String {
+    let separator = |index, block: &Block| if index == 0 || block.same_line { "" } else { "\n" };
+    blocks.iter().enumerate().flat_map(|(index, block)| [separator(index, block), &block.text]).collect()
+}
+
+/// What a block shows: its kind, level, depths and label, and each letter with its style and column.
+type Shown = (BlockKind, [u32; 3], String, Vec<(char, u32, u32)>);
+
+fn shown(block: &Block) -> Shown {
+    let plain = [Span { len: block.text.len() as u32, ..Span::default() }];
+    let spans = if block.spans.is_empty() { &plain } else { block.spans.as_slice() };
+    let letters = spans.iter().flat_map(|span| text_of(block, span).chars().map(|at| (at, span.style, span.column)));
+    (block.kind, [block.level, block.list_depth, block.quote_depth], block.label.clone(), letters.collect())
+}
+
+/// What pulldown-cmark makes of the whole document at once.
+fn one_shot(source: &str) -> Vec<Shown> {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut blocks: Vec<Shown> = Vec::new();
+    let mut lists: Vec<Option<u64>> = Vec::new();
+    let (mut quotes, mut style, mut column, mut is_open) = (0, 0, 0, false);
+    let mut code: Option<(String, String)> = None;
+    for event in Parser::new_ext(source, options) {
+        let depths = [0, lists.len() as u32, quotes];
+        let new = |kind| (kind, depths, String::new(), Vec::new());
+        let mut add = |text: &str, own: u32| {
+            blocks.extend((!std::mem::replace(&mut is_open, true)).then(|| new(BlockKind::Paragraph)));
+            blocks.last_mut().unwrap().3.extend(text.chars().map(|letter| (letter, style | own, column)));
+        };
+        match event {
+            Event::Text(text) if code.is_some() => code.as_mut().unwrap().1.push_str(&text),
+            Event::Text(text) | Event::InlineHtml(text) => add(&text, 0),
+            Event::Code(text) => add(&text, Style::Code as u32),
+            Event::SoftBreak | Event::HardBreak => add("\n", 0),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => style ^= Style::Bold as u32,
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => style ^= Style::Italic as u32,
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => {
+                style ^= Style::Strikethrough as u32
+            }
+            Event::Start(Tag::Paragraph | Tag::TableCell | Tag::Link { .. }) | Event::End(TagEnd::Link) => {}
+            Event::End(TagEnd::TableCell) => column += 1,
+            Event::TaskListMarker(done) => blocks.last_mut().unwrap().2 = if done { "[x]" } else { "[ ]" }.into(),
+            event => {
+                is_open =
+                    matches!(event, Event::Start(Tag::Item | Tag::Heading { .. } | Tag::TableHead | Tag::TableRow));
+                column = 0;
+                match event {
+                    Event::Rule => blocks.push(new(BlockKind::Rule)),
+                    Event::Start(Tag::TableHead) => blocks.push(new(BlockKind::TableHeader)),
+                    Event::Start(Tag::TableRow) => blocks.push(new(BlockKind::TableRow)),
+                    Event::Start(Tag::Heading { level, .. }) => {
+                        blocks.push((BlockKind::Heading, [level as u32, depths[1], quotes], String::new(), Vec::new()));
+                    }
+                    Event::Start(Tag::Item) => {
+                        let number = lists.last_mut().unwrap();
+                        let label = number.map_or("•".into(), |number| format!("{number}."));
+                        *number = number.map(|number| number + 1);
+                        blocks.push((BlockKind::ListItem, depths, label, Vec::new()));
+                    }
+                    Event::Start(Tag::List(first)) => lists.push(first),
+                    Event::End(TagEnd::List(_)) => drop(lists.pop()),
+                    Event::Start(Tag::BlockQuote(_)) => quotes += 1,
+                    Event::End(TagEnd::BlockQuote(_)) => quotes -= 1,
+                    Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => code = Some((info.into(), "".into())),
+                    Event::Start(Tag::CodeBlock(_)) => code = Some(Default::default()),
+                    Event::End(TagEnd::CodeBlock) => {
+                        let (mut label, text) = code.take().unwrap();
+                        for line in text.lines() {
+                            let letters = line.chars().map(|letter| (letter, 0, 0)).collect();
+                            blocks.push((BlockKind::CodeLine, depths, std::mem::take(&mut label), letters));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    blocks
+}
+
+fn assert_like_one_shot(source: &str) {
+    let (ours, theirs): (Vec<_>, _) = (parse(source).iter().map(shown).collect(), one_shot(source));
+    for index in 0..ours.len().max(theirs.len()) {
+        assert_eq!(ours.get(index), theirs.get(index), "block {index} of:\n{source}");
+    }
+}
+
+#[test]
+fn an_answer_reads_as_pulldown_cmark_reads_it() {
+    assert_like_one_shot(ANSWER);
+    assert_eq!(parse(&ANSWER.replace('\n', "\r\n")), parse(ANSWER));
+}
+
+#[test]
+fn nested_documents_read_as_pulldown_cmark_reads_them() {
+    fn document(random: &mut fastrand::Rng, depth: u32) -> String {
+        const LEAVES: [&str; 8] = [
+            "plain words\nand **bold** ones",
+            "a `TArray<int32>` of *things*",
+            "## Title",
+            "```cpp\nint A;\n\n  A++;\n```",
+            "~~~\n- no item\n~~~",
+            "| a | b |\n|---|---|\n| 1 | `2` |",
+            "___",
+            "one\n  two",
+        ];
+        let part = |random: &mut fastrand::Rng| match random.u32(..if depth < 3 { 7 } else { 4 }) {
+            4 => document(random, depth + 1).lines().map(|line| format!("> {line}\n")).collect(),
+            kind @ 5.. => {
+                let item = |number| {
+                    let marker = if kind == 5 { "- ".to_owned() } else { format!("{number}. ") };
+                    let indent = format!("\n{}", " ".repeat(marker.len()));
+                    format!("{marker}{}\n", document(random, depth + 1).trim_end().replace('\n', &indent))
+                };
+                (1..3).map(item).collect::<String>() + "\nend\n"
+            }
+            _ => format!("{}\n", LEAVES[random.usize(..LEAVES.len())]),
+        };
+        (0..random.u32(1..4)).map(|_| part(random) + "\n").collect()
+    }
+    for seed in 0..300 {
+        assert_like_one_shot(&document(&mut fastrand::Rng::with_seed(seed), 0));
+    }
+}
+
+#[test]
+fn any_split_gives_the_same_well_formed_blocks() {
+    let pieces: Vec<&str> =
+        "\n¦\n¦\n\n¦\r\n¦ ¦    ¦\t¦- ¦1. ¦> ¦# ¦```¦~~~¦`¦**¦*¦_¦|¦|-|-|\n¦a|b\n¦---¦===¦[ ] ¦[a](¦)¦![¦\\¦<T>¦&amp;\
+        ¦word ¦é門¦\0¦\u{2029}¦http://a.b/c¦/Game/A¦S/a.h:1¦:"
+            .split('¦')
+            .collect();
+    for seed in 0..400 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut source = String::new();
+        for _ in 0..random.usize(..80) {
+            let times = if random.u32(..60) == 0 { random.usize(..1500) } else { 1 };
+            source += &pieces[random.usize(..pieces.len())].repeat(times);
+        }
+        let mut rest = source.as_str();
+        let chunks = std::iter::from_fn(|| {
+            let chunk;
+            (chunk, rest) = rest.split_at(rest.ceil_char_boundary(random.usize(1..8 + source.len() / 20)));
+            (!chunk.is_empty()).then_some(chunk)
+        });
+        let blocks = mirror(chunks);
+        assert_eq!(blocks, parse(&source), "seed {seed}");
+        for block in &blocks {
+            let covered: String = block.spans.iter().map(|span| text_of(block, span)).collect();
+            assert!(block.spans.is_empty() || covered == block.text, "seed {seed}: {block:?}");
+            assert!(block.text.len() <= 2 * MAX_BLOCK && (block.continues || !block.same_line), "seed {seed}");
+        }
+        // Only a link's target and a fence's language are not shown as text.
+        if !["](", "```", "~~~"].iter().any(|markup| source.contains(markup)) {
+            assert_eq!(joined(&blocks).matches('w').count(), source.matches('w').count(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_word_changes_only_a_small_tail() {
+    let words = "lorem ipsum ".repeat(1000);
+    let rows = "| a | b |\n".repeat(500);
+    for source in [words.clone(), format!("```\n{words}"), format!("a|b\n-|-\n{rows}"), "- item\n".repeat(500)] {
+        let mut stream = MarkdownStream::default();
+        for change in source.split_inclusive(' ').filter_map(|word| stream.push(word)) {
+            assert!(change.blocks.len() <= 2 && joined(&change.blocks).len() <= 2 * MAX_BLOCK);
+        }
+    }
+}
+
+#[test]
+fn overlong_text_is_split_between_words_and_nothing_is_lost() {
+    let line = "lorem ipsum ".repeat(1000) + "end";
+    let kinds = [
+        ("", BlockKind::Paragraph),
+        ("> - ", BlockKind::ListItem),
+        ("# ", BlockKind::Heading),
+        ("```\n", BlockKind::CodeLine),
+    ];
+    for (lead, kind) in kinds {
+        let blocks = parse(&format!("{lead}{line}\n"));
+        assert_eq!((joined(&blocks), blocks.len()), (line.clone(), 6));
+        assert!(blocks.iter().all(|block| block.kind == kind && block.spans.is_empty()));
+        assert!(blocks[1..].iter().all(|block| block.continues && block.same_line && block.label.is_empty()));
+        assert!(blocks[..5].iter().all(|block| block.text.ends_with(' ')));
+    }
+    for source in ["門".repeat(3000), "a short line\n".repeat(500) + "end", format!("first\n{line}\nlast")] {
+        assert_eq!(joined(&parse(&source)), source);
+    }
+}
+
+#[test]
+fn a_split_avoids_markup_and_keeps_table_columns() {
+    let blocks = parse(&"see **some bold words** and `some code here` or [a b c](http://a.b) ".repeat(200));
+    assert!(!joined(&blocks).contains(['*', '`', '[']));
+
+    let long = "word ".repeat(1000) + "end";
+    let rows = &parse(&format!("a|b|c\n-|-|-\n| x | {long} | y |"))[1..];
+    let spans = || rows.iter().flat_map(|row| row.spans.iter().map(move |span| (span.column, text_of(row, span))));
+    let cell = |wanted| spans().filter(|(column, _)| *column == wanted).map(|(_, text)| text).collect::<String>();
+    assert_eq!([0, 1, 2].map(cell), ["x", &long, "y"]);
+}
+
+#[test]
+fn code_and_tables_continue_and_empty_cells_have_a_span() {
+    let blocks = parse("```cpp title\na\nb\n```\n```\nc\n```\nintro\n|a|b|\n|-|-|\n||2|3|\n|4|\nafter");
+    let outline: Vec<_> = blocks.iter().map(|block| (&*block.label, &*block.text, block.continues)).collect();
+    let code = [("cpp", "a", false), ("", "b", true), ("", "c", false), ("", "intro", false)];
+    assert_eq!(outline, [code, [("", "ab", false), ("", "23", true), ("", "4", true), ("", "after", false)]].concat());
+    let cells = |row: &Block| row.spans.iter().map(|span| (span.column, span.len)).collect::<Vec<_>>();
+    assert_eq!((cells(&blocks[5]), cells(&blocks[6])), (vec![(0, 0), (1, 1), (2, 1)], vec![(0, 1), (1, 0)]));
+}
+
+#[test]
+fn items_are_labelled() {
+    let labels = |source| parse(source).into_iter().map(|block| block.label).collect::<Vec<_>>();
+    assert_eq!(labels("1. a\n1. b\n1. [X] c\n7) d\n+ e"), ["1.", "2.", "3. [x]", "7.", "•"]);
+    assert_eq!(parse("text\n-")[0].kind, BlockKind::Paragraph);
+}
+
+#[test]
+fn html_and_definitions_show_as_typed() {
+    for source in ["<div>\n<b>hi</b>\n</div>", "<!-- note -->", "TArray<FString> and a < b", "[1]: note", "<script>"] {
+        let blocks = parse(source);
+        assert_eq!((joined(&blocks), blocks[0].spans.len()), (source.to_owned(), 0));
+    }
+}
+
+fn links(source: &str) -> Vec<(String, LinkKind, String, u32)> {
+    let block = &parse(source)[0];
+    let spans = block.spans.iter().filter(|span| span.link != LinkKind::None);
+    spans.map(|span| (text_of(block, span).to_owned(), span.link, span.target.clone(), span.line)).collect()
+}
+
+#[test]
+fn addresses_assets_and_source_files_are_links() {
+    use LinkKind::{Asset, Source, Web};
+    let cases = [
+        ("[docs](https://a.example/x)", "docs", Web, "https://a.example/x", 0),
+        ("(see https://a.example/a_(b)?c=1&d).", "https://a.example/a_(b)?c=1&d", Web, "", 0),
+        ("<HTTP://a.example>", "HTTP://a.example", Web, "", 0),
+        ("Open /Game/Maps/Main_01.", "/Game/Maps/Main_01", Asset, "", 0),
+        ("`Blueprint'/Game/BP_Door.BP_Door'`", "/Game/BP_Door.BP_Door", Asset, "", 0),
+        ("打开/Game/Maps/Main。", "/Game/Maps/Main", Asset, "", 0),
+        ("[the map](/Game/Maps/Main)", "the map", Asset, "/Game/Maps/Main", 0),
+        ("In Source/Door.cpp:12:5: error", "Source/Door.cpp:12:5", Source, "Source/Door.cpp", 12),
+        ("**`Config/DefaultGame.ini`**", "Config/DefaultGame.ini", Source, "", 0),
+        ("at Door.cpp:7.", "Door.cpp:7", Source, "Door.cpp", 7),
+        (r"`C:\My Game\Door.h(3,1)`", r"C:\My Game\Door.h(3,1)", Source, r"C:\My Game\Door.h", 3),
+        (r"D:\Game\Door.cpp(40): error", r"D:\Game\Door.cpp(40)", Source, r"D:\Game\Door.cpp", 40),
+        ("`/usr/bin/cc Lib/a.c`", "Lib/a.c", Source, "", 0),
+        ("[here](My%20Game/Door.cpp#L9-L12)", "here", Source, "My Game/Door.cpp", 9),
+    ];
+    for (source, text, kind, target, line) in cases {
+        let target = if target.is_empty() { text } else { target };
+        assert_eq!(links(source), [(text.to_owned(), kind, target.to_owned(), line)], "{source}");
+    }
+}
+
+#[test]
+fn nothing_else_is_a_link() {
+    let cases = [
+        ("[a](javascript:alert(1)) [b](file:///c/x.cpp) [c](mailto:a@b.md) [d](Tools/run.bat)", "a b c d"),
+        ("![a door](https://a.example/d.png) ![](x.png)", "a door image"),
+        (r"[a](//host/share/x.cpp) `\\host\share\x.cpp`", r"a \\host\share\x.cpp"),
+        ("and/or 1/2 Door.cpp: Source/*.cpp /Game/ /Game/../x http:// ftp://a.example/x.txt", ""),
+    ];
+    for (source, text) in cases {
+        assert_eq!(links(source), [], "{source}");
+        assert_eq!(parse(source)[0].text, if text.is_empty() { source } else { text });
+    }
+}
