@@ -1,0 +1,169 @@
+#include "draw.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "platform.h"
+#include "styled.h"
+
+const char *draw_progress(uint32_t progress) {
+    static const char *const marks[] = {DIM "○" PLAIN, YELLOW "◐" PLAIN, GREEN "✓" PLAIN, RED "✗" PLAIN, DIM "⊘" PLAIN};
+    return marks[progress < COUNT_OF(marks) ? progress : 0];
+}
+
+// Adds `text` after two spaces, if there is any.
+static void put_aside(buffer *out, const char *style, acp_str text) {
+    if (!text.len) return;
+    put(out, "  ");
+    put_styled(out, style, text);
+}
+
+static void put_line_counts(buffer *out, uint32_t added, uint32_t removed) {
+    put_format(out, "  " GREEN "+%u " RED "-%u" PLAIN, (unsigned)added, (unsigned)removed);
+}
+
+static void draw_hunk(buffer *out, const acp_hunk *hunk) {
+    unsigned old_line = hunk->old_start, new_line = hunk->new_start;
+    for (size_t i = 0; i < hunk->line_count; i++) {
+        const acp_diff_line *line = &hunk->lines[i];
+        bool is_added = line->kind == ACP_LINE_ADDED, is_removed = line->kind == ACP_LINE_REMOVED;
+        put_format(out, DIM "%5u ", is_removed ? old_line : new_line);
+        put_styled(out, is_added ? GREEN "+ " : is_removed ? RED "- " : PLAIN "  ", line->text);
+        put(out, "\n");
+        old_line += !is_added;
+        new_line += !is_removed;
+    }
+}
+
+void draw_diff(buffer *out, const acp_diff *diff) {
+    put_styled(out, BOLD, diff->path);
+    put_line_counts(out, diff->added, diff->removed);
+    put(out, "\n");
+    for (size_t i = 0; i < diff->hunk_count; i++) {
+        if (i) put(out, DIM "    ⋮" PLAIN "\n");
+        draw_hunk(out, diff->hunks[i]);
+    }
+    if (diff->is_cut) put(out, YELLOW "      (the rest of this diff is cut)" PLAIN "\n");
+}
+
+void draw_row_details(buffer *out, const acp_row *row) {
+    for (size_t i = 0; i < row->location_count && !row->diff_count; i++) {
+        put_styled(out, DIM, row->locations[i]->path);
+        if (row->locations[i]->line) put_format(out, DIM ":%u" PLAIN, (unsigned)row->locations[i]->line);
+        put(out, "\n");
+    }
+    for (size_t i = 0; i < row->diff_count; i++) draw_diff(out, row->diffs[i]);
+    for (size_t i = 0; i < row->step_count; i++) {
+        put_format(out, "%s ", draw_progress(row->steps[i]->progress));
+        put_styled(out, row->steps[i]->progress == ACP_PROGRESS_COMPLETED ? DIM : PLAIN, row->steps[i]->text);
+        put(out, "\n");
+    }
+}
+
+void draw_login_methods(buffer *out, const acp_agent *agent) {
+    for (size_t i = 0; i < agent->login_method_count; i++) {
+        const acp_login_method *method = agent->login_methods[i];
+        put_aside(out, BOLD, method->name.len ? method->name : method->key);
+        put_aside(out, DIM, method->description);
+        if (method->program.len) {
+            buffer command = {0};
+            platform_login_command(&command, method);
+            put(out, "\n    run this in a terminal, then :restart or start again:\n    ");
+            put_styled(out, CYAN, str_of(&command));
+            buffer_free(&command);
+        } else {
+            put_styled(out, "\n    " CYAN ":login ", method->key);
+            put_styled(out, " or " CYAN "--login ", method->key);
+        }
+        put(out, "\n");
+    }
+}
+
+void draw_selector(buffer *out, const acp_selector *selector) {
+    put_styled(out, BOLD, selector->name);
+    put_aside(out, DIM, selector->description);
+    put(out, "\n");
+    for (size_t i = 0; i < selector->choice_count; i++) {
+        const acp_choice *choice = selector->choices[i];
+        put(out, str_equal(choice->value, selector->value) ? GREEN "● " : "  ");
+        put_styled(out, CYAN, choice->value);
+        if (!str_equal(choice->name, choice->value)) put_aside(out, PLAIN, choice->name);
+        put_aside(out, DIM, choice->group);
+        if (choice->context_tokens) put_format(out, DIM "  %" PRIu64 "k tokens" PLAIN, choice->context_tokens / 1000);
+        put_aside(out, DIM, choice->description);
+        put(out, "\n");
+    }
+}
+
+void draw_command(buffer *out, const acp_command *command) {
+    put_styled(out, CYAN "/", command->name);
+    put_aside(out, DIM, command->hint);
+    put(out, "  ");
+    put_excerpt(out, command->description, 100);
+    put(out, "\n");
+}
+
+void draw_usage(buffer *out, const acp_usage *usage) {
+    put_format(out, "%" PRIu64, usage->used_tokens);
+    if (usage->window_tokens) put_format(out, "/%" PRIu64, usage->window_tokens);
+    put(out, " tokens");
+    if (usage->currency.len) put_format(out, " · %.2f ", usage->cost);
+    put_text(out, usage->currency);
+}
+
+void draw_session_page(buffer *out, const acp_session_page *page) {
+    for (size_t i = 0; i < page->count; i++) {
+        put_styled(out, CYAN, page->items[i]->key);
+        put_aside(out, PLAIN, page->items[i]->title);
+        put_aside(out, DIM, page->items[i]->updated_at);
+        put(out, "\n");
+    }
+}
+
+void draw_presets(buffer *out, const acp_presets *presets) {
+    for (size_t i = 0; i < presets->count; i++) {
+        const acp_preset *preset = presets->items[i];
+        put_format(out, "%s ", draw_progress(preset->program.len ? ACP_PROGRESS_COMPLETED : ACP_PROGRESS_PENDING));
+        put_styled(out, CYAN, preset->name);
+        put_repeated(out, " ", preset->name.len < 8 ? 8 - preset->name.len : 0);
+        put_aside(out, PLAIN, preset->title);
+        put_aside(out, DIM, preset->program);
+        if (!preset->program.len) put_styled(out, DIM "  not installed: ", preset->install_hint);
+        put(out, "\n");
+    }
+}
+
+void draw_checks(buffer *out, const acp_checks *checks) {
+    static const char *const verdicts[] = {GREEN "pass   ", YELLOW "warning", RED "failure"};
+    for (size_t i = 0; i < checks->count; i++) {
+        const acp_check *check = checks->items[i];
+        put(out, NAME_IN(verdicts, check->verdict));
+        put_aside(out, BOLD, check->key);
+        put_aside(out, PLAIN, check->finding);
+        if (check->advice.len) put_styled(out, "\n         " DIM, check->advice);
+        put(out, "\n");
+    }
+}
+
+void draw_changes(buffer *out, const acp_changes *changes) {
+    static const char *const kinds[] = {GREEN "added   ", YELLOW "modified", RED "deleted "};
+    static const char *const obstacles[] = {"", "a binary asset", "too large", "not kept"};
+    put(out, BOLD "Changes");
+    if (changes->set) put_format(out, " #%" PRIu64, changes->set);
+    put(out, DIM "  ");
+    if (changes->undoes) put_format(out, "undo of #%" PRIu64 "  ", changes->undoes);
+    put_excerpt(out, changes->label, 40);
+    time_t seconds = (time_t)changes->unix_seconds;
+    const struct tm *local = seconds ? localtime(&seconds) : NULL;
+    char when[32];
+    if (local && strftime(when, sizeof when, "  %Y-%m-%d %H:%M", local)) put(out, when);
+    put(out, PLAIN "\n");
+    for (size_t i = 0; i < changes->file_count; i++) {
+        const acp_file_change *file = changes->files[i];
+        put_format(out, "  %s", NAME_IN(kinds, file->kind));
+        put_aside(out, PLAIN, file->path);
+        if (file->added || file->removed) put_line_counts(out, file->added, file->removed);
+        if (file->undoable) put_format(out, DIM "  cannot be undone here: %s" PLAIN, NAME_IN(obstacles, file->undoable));
+        put(out, "\n");
+    }
+}

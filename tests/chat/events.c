@@ -1,0 +1,238 @@
+#include "events.h"
+
+#include <string.h>
+
+#include "draw.h"
+#include "json.h"
+#include "platform.h"
+#include "styled.h"
+
+static void take_agent(chat *self, const acp_agent *agent) {
+    static const char *const logins[] = {"", " · logged in", " · logged out", ""};
+    bool is_new = agent->state != self->agent_state;
+    self->agent_state = agent->state;
+    buffer_truncate(&self->report.agent, 0);
+    json_agent(&self->report.agent, agent);
+    buffer_truncate(&self->login_methods, 0);
+    draw_login_methods(&self->login_methods, agent);
+
+    buffer *status = &self->agent_status;
+    buffer_truncate(status, 0);
+    put_text(status, agent->name.len ? agent->name : acp_cstr("agent"));
+    if (agent->version.len) put(status, " ");
+    put_text(status, agent->version);
+    put(status, NAME_IN(logins, agent->login));
+    if (agent->account.len) put(status, " as ");
+    put_text(status, agent->account);
+
+    if (agent->state != ACP_AGENT_FAILED && agent->state != ACP_AGENT_NEEDS_LOGIN) return;
+    buffer out = {0};
+    acp_str problem = agent->problem.len ? agent->problem : acp_cstr("The agent needs a login.");
+    put_text(&out, problem);
+    // An error row may have said it already.
+    bool is_shown = chat_session(self) && str_equal(str_of(&out), str_of(&self->problem));
+    buffer_set(&self->problem, str_of(&out));
+    buffer_free(&out);
+    if (!is_new || !self->options->is_interactive) return;
+    if (!is_shown) put_format(&out, RED "✗ %s" PLAIN "\n", self->problem.ptr);
+    put(&out, agent->state == ACP_AGENT_FAILED ? DIM ":restart tries again." : str_of(&self->login_methods).ptr);
+    chat_print(self, &out);
+}
+
+static void take_session(chat *self, const acp_event *event) {
+    uint32_t state = event->data.session->state;
+    const call *opening = chat_find_call(self, event->session);
+    bool is_wanted = !self->session || (opening && opening->purpose == FOR_OPENING);
+    if (is_wanted && self->session != event->session && !event->data.session->parent) {
+        chat_show_session(self, event->session);
+    }
+    if (event->session != self->session || state == ACP_SESSION_OPENING) return;
+    if (state == ACP_SESSION_IDLE && !self->ready_since) self->ready_since = platform_now();
+    if (state != ACP_SESSION_BUSY) view_close_message(&self->view);
+    if (state != ACP_SESSION_STUCK) return;
+    if (self->options->is_interactive) {
+        chat_note(self, ":restart gets the session back.");
+    } else {
+        chat_call(self, acp_restart(self->client), FOR_COMMAND);
+    }
+}
+
+static void take_row(chat *self, const acp_event *event, row *changed) {
+    if (event->session != self->session) return;
+    if (event->kind == ACP_EVENT_ROW_ADDED && event->data.row->kind == ACP_ROW_ERROR) {
+        buffer_truncate(&self->problem, 0);
+        put_text(&self->problem, event->data.row->text);
+    }
+    if (changed) view_row(&self->view, changed, event);
+}
+
+static void remember_set(chat *self, const acp_changes *changes) {
+    if (!changes->set || changes->set < self->last_set) return;
+    self->last_set = changes->set;
+    buffer_list_clear(&self->last_files);
+    for (size_t i = 0; i < changes->file_count; i++) buffer_set(LIST_ADD(self->last_files), changes->files[i]->path);
+}
+
+static void take_changes(chat *self, const acp_event *event, purpose purpose) {
+    const acp_changes *changes = event->data.changes;
+    if (purpose != FOR_PREVIEW) remember_set(self, changes);
+    if (purpose == FOR_LAST_SET) {
+        if (!changes->undoes && changes->set > self->turn_set) self->turn_set = changes->set;
+        return;
+    }
+    if (purpose != FOR_PROMPT) {
+        json_changes(&self->report.change_sets, changes);
+    } else if (event->id == self->report.last_turn) {
+        self->turn_set = changes->set;
+        buffer_truncate(&self->report.changes, 0);
+        json_changed_files(&self->report.changes, changes);
+    }
+    if (!changes->file_count) return;
+    buffer out = {0};
+    if (purpose == FOR_PREVIEW) put(&out, DIM "An undo would make these changes." PLAIN "\n");
+    draw_changes(&out, changes);
+    chat_print(self, &out);
+}
+
+static void take_checks(chat *self, const acp_checks *checks) {
+    for (size_t i = 0; i < checks->count && !self->options->is_interactive; i++) {
+        if (checks->items[i]->verdict != ACP_VERDICT_FAILURE) continue;
+        buffer cause = {0};
+        put_format(&cause, "the check %s failed: %s", checks->items[i]->key.ptr, checks->items[i]->finding.ptr);
+        // Without --json the list itself says so.
+        if (self->options->json) chat_fail(self, str_of(&cause));
+        self->has_failed = true;
+        buffer_free(&cause);
+    }
+}
+
+// Takes an event that answers a call with something to show.
+static void take_answer(chat *self, const acp_event *event) {
+    buffer out = {0};
+    if (event->kind == ACP_EVENT_PRESETS) {
+        draw_presets(&out, event->data.presets);
+        json_presets(&self->report.agents, event->data.presets);
+    } else if (event->kind == ACP_EVENT_DIFF) {
+        draw_diff(&out, event->data.diff);
+        json_diff(&self->report.diffs, event->data.diff);
+    } else if (event->kind == ACP_EVENT_CHECKS) {
+        draw_checks(&out, event->data.checks);
+        json_checks(&self->report.checks, event->data.checks);
+        take_checks(self, event->data.checks);
+    } else {
+        const acp_session_page *page = event->data.session_page;
+        draw_session_page(&out, page);
+        json_session_page(&self->report.sessions, page);
+        // An agent whose pages never end must not keep the chat busy.
+        if (page->next_cursor.len && ++self->report.session_pages < 1000) {
+            chat_call(self, acp_list_sessions(self->client, page->next_cursor), FOR_SESSIONS);
+        }
+    }
+    chat_print(self, &out);
+}
+
+static void finish_prompt(chat *self, const call *done, const acp_event *event) {
+    if (done->text.len && self->options->is_interactive) {
+        buffer_set(LIST_ADD(self->editor.history), str_of(&done->text));
+        buffer out = {0};
+        put(&out, DIM "Taken back (the Up key has it): ");
+        put_excerpt(&out, str_of(&done->text), 60);
+        chat_print(self, &out);
+    }
+    if (done->has_stop_reason || !event->code) return;
+    if (event->code == ACP_STATUS_WITHDRAWN) {
+        report_add_text(&self->report.stop_reasons, acp_cstr("cancelled"));
+    } else if (!self->view.is_on || !platform_is_terminal(stdin) || !self->options->is_interactive ||
+               !strstr(str_of(&self->problem).ptr, event->text.ptr)) {
+        chat_fail(self, event->text);
+    }
+}
+
+static void finish_other(chat *self, const call *done, const acp_event *event) {
+    buffer out = {0};
+    put_text(&out, str_trim(str_of(&done->text)));
+    if (done->purpose == FOR_FAILURE) {
+        if (out.len && !strstr(str_of(&self->last_failure).ptr, out.ptr)) fprintf(stderr, "Diagnostics:\n%s\n", out.ptr);
+    } else if (done->purpose == FOR_ANSWER) {
+        if (event->code && event->code != ACP_STATUS_STALE_ID) questions_refused(self, event->text);
+    } else if (event->code) {
+        chat_fail(self, event->text);
+    } else if (done->has_items && done->purpose == FOR_COMMAND) {
+        report_add_text(&self->report.texts, str_of(&done->text));
+        view_print(&self->view, out.len ? str_of(&out) : acp_cstr(DIM "Nothing."));
+    } else if (!done->has_items && (done->purpose == FOR_CHANGES || done->purpose == FOR_SESSIONS)) {
+        chat_note(self, done->purpose == FOR_CHANGES ? "No changes are stored." : "No sessions are stored.");
+    } else if (done->purpose == FOR_LOGIN) {
+        view_print(&self->view, str_of(&self->agent_status));
+    }
+    buffer_free(&out);
+}
+
+static void take_done(chat *self, call *open, const acp_event *event) {
+    if (!open) {
+        // The first session was opened by no call of ours.
+        if (event->code && !self->problem.len) put_text(&self->problem, event->text);
+        return;
+    }
+    call done = *open;
+    LIST_REMOVE(self->calls, (size_t)(open - self->calls.items));
+    (done.purpose == FOR_PROMPT ? finish_prompt : finish_other)(self, &done, event);
+    buffer_free(&done.text);
+    buffer_free(&done.queued);
+}
+
+static void take_turn_end(chat *self, call *prompt, const acp_event *event) {
+    if (!prompt || event->code == ACP_STOP_ERROR) return;
+    prompt->has_stop_reason = true;
+    report_add_text(&self->report.stop_reasons, event->text);
+    if (event->session == self->session) view_close_message(&self->view);
+    if (event->code == ACP_STOP_CANCELLED) chat_note(self, "Cancelled.");
+}
+
+void take_event(chat *self, const acp_event *event) {
+    row *changed = transcript_apply(&self->transcript, event);
+    if (event->kind >= ACP_EVENT_ROW_ADDED && event->kind <= ACP_EVENT_ROW_REMOVED) {
+        take_row(self, event, changed);
+        return;
+    }
+    call *open = chat_find_call(self, event->id);
+    switch (event->kind) {
+        case ACP_EVENT_DONE: take_done(self, open, event); break;
+        case ACP_EVENT_AGENT: take_agent(self, event->data.agent); break;
+        case ACP_EVENT_SESSION: take_session(self, event); break;
+        case ACP_EVENT_PROMPT_QUEUED:
+            if (!open) break;
+            open->is_queued = true;
+            buffer_set(&open->queued, event->text);
+            break;
+        case ACP_EVENT_TURN_STARTED:
+            if (open) open->is_queued = false;
+            self->report.last_turn = event->id;
+            self->busy_since = platform_now();
+            self->turn_set = 0;
+            buffer_truncate(&self->report.changes, 0);
+            break;
+        case ACP_EVENT_TURN_ENDED: take_turn_end(self, open, event); break;
+        case ACP_EVENT_PERMISSION: questions_take_permission(self, event); break;
+        case ACP_EVENT_ELICITATION: questions_take_elicitation(self, event); break;
+        case ACP_EVENT_REQUEST_CLOSED: questions_close(self, event->id); break;
+        case ACP_EVENT_CHANGES:
+            if (open) open->has_items = true;
+            take_changes(self, event, open ? open->purpose : FOR_PROMPT);
+            break;
+        case ACP_EVENT_PROMPT_RETURNED:
+        case ACP_EVENT_TEXT:
+            if (!open) break;
+            open->has_items = true;
+            put_str(&open->text, event->text);
+            break;
+        case ACP_EVENT_SESSION_PAGE:
+            if (open) open->has_items = event->data.session_page->count || self->report.sessions.len;
+            take_answer(self, event);
+            break;
+        case ACP_EVENT_PRESETS:
+        case ACP_EVENT_CHECKS:
+        case ACP_EVENT_DIFF: take_answer(self, event); break;
+        default: break;
+    }
+}
