@@ -1,5 +1,6 @@
 //! The developer commands: `cargo xtask COMMAND`.
 
+mod bench;
 mod chat;
 mod demo;
 mod dist;
@@ -35,6 +36,12 @@ const TASKS: &[Task] = &[
     },
     Task { name: "dist", arguments: "[--debug]", about: "build the package in target/dist", run: dist::run },
     Task { name: "header", arguments: "", about: "regenerate include/acp.h", run: header::run },
+    Task {
+        name: "bench",
+        arguments: "[--runs N] [NAME...]",
+        about: "measure speed and memory; NAME is a table or a row",
+        run: bench::run,
+    },
     Task {
         name: "test",
         arguments: "[--all] [STEP...]",
