@@ -11,6 +11,7 @@ use super::presets::{self, CLAUDE, OPENCODE, Preset};
 use super::search::{Search, is_plain};
 use super::{random_hex, shim};
 use crate::model::{AgentPreset, AgentSpec};
+use crate::redact::is_secret_name;
 
 const COMMAND_VAR: &str = "OPENCODE_ACP_COMMAND";
 const PASSWORD_VAR: &str = "OPENCODE_SERVER_PASSWORD";
@@ -193,7 +194,7 @@ fn custom_name(program: &Path, args: &[String]) -> String {
 }
 
 fn is_secret(name: &str, value: &str) -> bool {
-    !value.is_empty() && ["_KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|ending| name.ends_with(ending))
+    !value.is_empty() && is_secret_name(name)
 }
 
 fn lossy(text: &OsStr) -> String {
