@@ -7,5 +7,6 @@ pub mod diff;
 pub mod model;
 pub mod process;
 pub mod project;
+pub mod protocol;
 pub mod redact;
 pub mod transcript;

@@ -1,8 +1,10 @@
+use serde_json::Value;
+
 use super::{FileDiff, Id};
 
 /// What a transcript row is.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum RowKind {
     User,
     Agent,
@@ -28,6 +30,17 @@ pub enum Progress {
 }
 
 impl Progress {
+    const ALL: [Self; 5] = [Self::Pending, Self::InProgress, Self::Completed, Self::Failed, Self::Cancelled];
+
+    /// As the protocol and the ledger spell it.
+    pub fn name(self) -> &'static str {
+        ["pending", "in_progress", "completed", "failed", "cancelled"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|progress| progress.name() == name)
+    }
+
     pub fn is_finished(self) -> bool {
         !matches!(self, Self::Pending | Self::InProgress)
     }
@@ -60,6 +73,17 @@ pub struct Location {
 pub struct PlanStep {
     pub text: String,
     pub progress: Progress,
+}
+
+impl PlanStep {
+    /// A plan's entries and OpenCode's to-do list have the same shape.
+    pub fn read_all(entries: &[Value]) -> Vec<Self> {
+        let step = |entry: &Value| {
+            let progress = entry["status"].as_str().and_then(Progress::named).unwrap_or_default();
+            Some(Self { text: entry["content"].as_str()?.to_owned(), progress })
+        };
+        entries.iter().filter_map(step).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

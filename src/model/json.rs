@@ -1,0 +1,125 @@
+//! JSON that is decoded only as far as it is needed.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+/// A tree costs about a hundred bytes a value, so one long line of zeros could otherwise exhaust the editor's memory.
+const MAX_TREE_VALUES: usize = 500_000;
+
+/// A well-formed value inside a message.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Json<'a>(#[serde(borrow)] &'a RawValue);
+
+impl<'a> Json<'a> {
+    pub fn source(self) -> &'a str {
+        self.0.get()
+    }
+
+    fn string_body(self) -> Option<&'a str> {
+        self.source().strip_prefix('"')?.strip_suffix('"')
+    }
+
+    /// `None` unless it is a string.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        let body = self.string_body()?;
+        match memchr::memchr(b'\\', body.as_bytes()) {
+            None => Some(body.into()),
+            Some(_) => decode::<String>(self.source()).map(Cow::Owned),
+        }
+    }
+
+    /// The start and the end of a string of more than twice `keep` bytes, without decoding its middle.
+    pub fn ends(self, keep: usize) -> Option<(String, String)> {
+        let body = self.string_body().filter(|body| body.len() / 2 > keep)?;
+        let part = |part: &str| decode::<String>(&format!("\"{part}\""));
+        Some((part(&body[..outside_escape(body, keep)])?, part(&body[outside_escape(body, body.len() - keep)..])?))
+    }
+
+    pub fn number<T: std::str::FromStr>(self) -> Option<T> {
+        self.source().parse().ok()
+    }
+
+    pub fn view<T: Deserialize<'a>>(self) -> Option<T> {
+        serde_json::from_str(self.source()).ok()
+    }
+
+    pub fn tree(self) -> Option<Value> {
+        tree(self.source())
+    }
+}
+
+/// `None` when it is too deep or has too many values.
+pub fn tree(source: &str) -> Option<Value> {
+    let is_small =
+        source.len() < MAX_TREE_VALUES || memchr::memchr_iter(b',', source.as_bytes()).count() < MAX_TREE_VALUES;
+    is_small.then(|| decode(source))?
+}
+
+fn decode<T: DeserializeOwned>(source: &str) -> Option<T> {
+    serde_json::from_str(source).or_else(|_| serde_json::from_str(&without_lone_surrogates(source))).ok()
+}
+
+/// JavaScript agents cut strings in the middle of a pair, and serde_json refuses the half that is left.
+pub fn without_lone_surrogates(source: &str) -> Cow<'_, str> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
+            .expect("a valid pattern")
+    });
+    ESCAPES
+        .replace_all(source, |found: &Captures| if found.get(1).is_some() { r"\ufffd" } else { &found[0] }.to_owned())
+}
+
+/// The nearest place at or before `at` that is inside neither a character nor an escape.
+fn outside_escape(body: &str, at: usize) -> usize {
+    let before = &body.as_bytes()[..body.floor_char_boundary(at)];
+    let longest_escape = r"\u0000".len();
+    match before.iter().rev().take(longest_escape - 1).position(|byte| *byte == b'\\') {
+        None => before.len(),
+        Some(distance) => {
+            let after_backslashes = before.len() - distance;
+            let backslashes = before[..after_backslashes].iter().rev().take_while(|byte| **byte == b'\\').count();
+            after_backslashes - backslashes % 2
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(source: &str) -> Json<'_> {
+        serde_json::from_str(source).unwrap()
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_costs_one_character() {
+        assert_eq!(json(r#""a\ud83cb \ud83c\udfae \\ud83c \uDFAE""#).text().unwrap(), "a\u{fffd}b 🎮 \\ud83c \u{fffd}");
+        assert_eq!(json(r#"{"a":"\ud83c"}"#).tree().unwrap()["a"], "\u{fffd}");
+    }
+
+    #[test]
+    fn ends_are_cut_between_escapes_and_characters() {
+        let text = "a\\\\\n\"é\u{1}光\\".repeat(40);
+        let source = serde_json::to_string(&text).unwrap();
+        for keep in 20..80 {
+            let (head, tail) = json(&source).ends(keep).unwrap();
+            assert!(text.starts_with(&head) && text.ends_with(&tail), "{keep}: {head:?} {tail:?}");
+            assert!(head.len() > keep / 4 && tail.len() > keep / 4, "{keep}: {head:?} {tail:?}");
+        }
+        assert_eq!(json(r#""12345678""#).ends(4), None);
+    }
+
+    #[test]
+    fn a_tree_of_too_many_values_is_not_built() {
+        let zeros = |count| format!("[{}0]", "0,".repeat(count));
+        assert!(tree(&zeros(MAX_TREE_VALUES - 1)).is_some());
+        assert!(tree(&zeros(MAX_TREE_VALUES)).is_none());
+    }
+}

@@ -1,0 +1,211 @@
+//! Turns lines into messages, in one pass that borrows from the line.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::Read;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::lenient::{Object, present};
+use super::update::{SessionUpdate, UpdateFields, text};
+use super::{RequestId, RpcError};
+use crate::model::{Chunk, Content, Json, ToolPatch, Update, tree};
+use crate::redact::strip_escapes;
+
+/// Merged chunks stop at this much text, so that the caller gets to check on the host in between.
+const MERGED_TEXT_BYTES: usize = 32 << 10;
+
+#[derive(Debug)]
+pub enum Message<'a> {
+    Update {
+        session: Cow<'a, str>,
+        update: SessionUpdate<'a>,
+    },
+    Permission {
+        id: RequestId,
+        session: Cow<'a, str>,
+        tool: Box<ToolPatch<'a>>,
+        options: Value,
+    },
+    /// Any other request, or without an id, notification.
+    Call {
+        id: Option<RequestId>,
+        method: Cow<'a, str>,
+        params: Value,
+    },
+    Reply {
+        id: RequestId,
+        result: Result<Value, RpcError>,
+    },
+    Unreadable(Unreadable),
+    /// A line that is not JSON-RPC.
+    Noise,
+}
+
+/// What can be told of a message that is broken or too long to keep.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Unreadable {
+    pub is_rpc: bool,
+    pub id: Option<RequestId>,
+    pub has_method: bool,
+}
+
+impl Unreadable {
+    pub(super) fn skim(line: impl Read) -> Self {
+        let mut seen = Self::default();
+        // An error only ends the skim: what came before it is still of use.
+        let _ = serde_json::Deserializer::from_reader(line).deserialize_map(&mut seen);
+        seen
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Unreadable {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a message")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            self.is_rpc |= name == "jsonrpc";
+            self.has_method |= name == "method" || name == "params";
+            match name.as_str() {
+                "id" => self.id = Some(RequestId(fields.next_value::<Box<RawValue>>()?.get().to_owned())),
+                _ => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Envelope<'a> {
+    jsonrpc: Option<IgnoredAny>,
+    #[serde(deserialize_with = "present")]
+    id: Option<Json<'a>>,
+    method: Option<Json<'a>>,
+    params: Object<Params<'a>>,
+    result: Option<Json<'a>>,
+    error: Option<Json<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Params<'a> {
+    session_id: Option<Json<'a>>,
+    #[serde(alias = "toolCall")]
+    update: Object<UpdateFields<'a>>,
+    options: Option<Json<'a>>,
+}
+
+/// The messages in a run of whole lines, each with the lines that it came from.
+pub struct Messages<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Messages<'a> {
+    pub fn new(lines: &'a str) -> Self {
+        Self { rest: lines }
+    }
+
+    pub fn unread_bytes(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Streaming repeats one line thousands of times with another text in it. A line that is the same as `line` all
+    /// around its `text` means the same too, so only the string in that place is parsed.
+    fn merge_repeats(&mut self, line: &str, text: Json<'a>) -> Cow<'a, str> {
+        #[derive(Deserialize)]
+        struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        let start = text.source().as_ptr().addr() - line.as_ptr().addr();
+        let (before, after) = (&line[..start], &line[start + text.source().len()..]);
+        let mut merged = text.text().unwrap_or_default();
+        while merged.len() < MERGED_TEXT_BYTES
+            && let Some((tail, rest)) = self.rest.strip_prefix(before).map(split_line)
+            && let Some(Ok(Text(more))) = tail.strip_suffix(after).map(serde_json::from_str)
+        {
+            merged.to_mut().push_str(&more);
+            self.rest = rest;
+        }
+        merged
+    }
+}
+
+impl<'a> Iterator for Messages<'a> {
+    type Item = (Message<'a>, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let lines = Some(self.rest.trim_ascii_start()).filter(|lines| !lines.is_empty());
+        let Some(lines) = lines else {
+            self.rest = "";
+            return None;
+        };
+        let line;
+        (line, self.rest) = split_line(lines);
+        let mut message = decode(without_leading_codes(line));
+        if let Message::Update { update: SessionUpdate::Row(Update::Chunk(Chunk { content, .. })), .. } = &mut message
+            && let Content::Encoded(text) = *content
+        {
+            *content = Content::Text(self.merge_repeats(line, text));
+        }
+        Some((message, &lines[..lines.len() - self.rest.len()]))
+    }
+}
+
+fn split_line(lines: &str) -> (&str, &str) {
+    lines.split_at(memchr::memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |newline| newline + 1))
+}
+
+/// Skips a BOM or terminal codes in front of a message. A window title may itself hold braces.
+fn without_leading_codes(line: &str) -> &str {
+    if line.starts_with('{') {
+        return line;
+    }
+    let is_codes = |before: &str| strip_escapes(before).trim_matches(['\u{feff}', ' ', '\r', '\t']).is_empty();
+    let starts = line.match_indices('{').take(8).map(|(at, _)| line.split_at(at));
+    let mut messages = starts.filter(|(before, rest)| is_codes(before) && rest[1..].trim_start().starts_with('"'));
+    messages.next().map_or(line, |(_, rest)| rest)
+}
+
+fn decode(line: &str) -> Message<'_> {
+    let envelope = match serde_json::from_str(line) {
+        Ok(Object(Some(envelope @ Envelope { jsonrpc: Some(_), .. }))) => envelope,
+        Ok(_) => return Message::Noise,
+        Err(_) => {
+            let skimmed = Unreadable::skim(line.as_bytes());
+            return if skimmed.is_rpc { Message::Unreadable(skimmed) } else { Message::Noise };
+        }
+    };
+    let id = envelope.id.map(|id| RequestId(id.source().to_owned()));
+    let whole_params = || tree(line).map(|mut message| message["params"].take()).unwrap_or_default();
+    let Some(method) = text(envelope.method) else {
+        return match (id, envelope.error) {
+            (None, _) => Message::Noise,
+            (Some(id), Some(error)) => Message::Reply { id, result: Err(RpcError::read(error)) },
+            (Some(id), None) => match envelope.result.map_or(Some(Value::Null), Json::tree) {
+                Some(result) => Message::Reply { id, result: Ok(result) },
+                None => Message::Unreadable(Unreadable { is_rpc: true, id: Some(id), has_method: false }),
+            },
+        };
+    };
+    let params = envelope.params.0.unwrap_or_default();
+    let session = text(params.session_id).unwrap_or_default();
+    let fields = params.update.0.unwrap_or_default();
+    match (&*method, id) {
+        ("session/update", None) => {
+            let whole_update = || whole_params().get_mut("update").map(Value::take).unwrap_or_default();
+            Message::Update { session, update: fields.into_update(whole_update) }
+        }
+        ("session/request_permission", Some(id)) => {
+            let options = params.options.and_then(Json::tree).unwrap_or_default();
+            Message::Permission { id, session, tool: fields.into_tool_patch(true), options }
+        }
+        (_, id) => Message::Call { id, params: whole_params(), method },
+    }
+}

@@ -1,0 +1,48 @@
+//! Reads fields of the rarer messages, which are decoded as trees. Each read is bounded.
+
+use serde_json::Value;
+
+use super::lenient::MAX_ITEMS;
+use crate::redact::{Redactor, strip_escapes};
+
+/// For a name or a description, and for an id that must be sent back.
+pub const MAX_LABEL_BYTES: usize = 2048;
+
+/// The agent's text, made fit to show.
+pub fn label(text: &str, redactor: &Redactor) -> String {
+    // The margin lets the redactor see the whole of a secret that the cut would go through.
+    let plain = strip_escapes(&text[..text.floor_char_boundary(8 * MAX_LABEL_BYTES)]);
+    let clean = redactor.redact(&plain);
+    match clean.len() > MAX_LABEL_BYTES {
+        true => format!("{}…", &clean[..clean.floor_char_boundary(MAX_LABEL_BYTES)]),
+        false => clean.into_owned(),
+    }
+}
+
+pub trait Fields {
+    /// The first of these fields that is a string and not empty; otherwise empty.
+    fn text(&self, names: &[&str]) -> &str;
+
+    /// The first of these fields that is an array; otherwise empty.
+    fn list(&self, names: &[&str]) -> &[Value];
+
+    fn label(&self, names: &[&str], redactor: &Redactor) -> String {
+        label(self.text(names), redactor)
+    }
+
+    /// An id, exactly as it came.
+    fn key(&self, names: &[&str]) -> Option<String> {
+        Some(self.text(names)).filter(|key| (1..=MAX_LABEL_BYTES).contains(&key.len())).map(str::to_owned)
+    }
+}
+
+impl Fields for Value {
+    fn text(&self, names: &[&str]) -> &str {
+        names.iter().filter_map(|name| self[name].as_str()).find(|text| !text.is_empty()).unwrap_or_default()
+    }
+
+    fn list(&self, names: &[&str]) -> &[Value] {
+        let items = names.iter().find_map(|name| self[name].as_array());
+        items.map_or(&[], |items| &items[..items.len().min(MAX_ITEMS)])
+    }
+}

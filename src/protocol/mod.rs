@@ -1,0 +1,19 @@
+//! ACP version 1 over newline-delimited JSON-RPC. It owns no pipe and reads no clock.
+
+mod decode;
+pub mod elicitation;
+mod framing;
+pub mod incoming;
+mod label;
+mod lenient;
+pub mod outgoing;
+mod rpc;
+mod selectors;
+mod update;
+
+pub use decode::{Message, Messages, Unreadable};
+pub use framing::{Frame, Framer};
+pub use label::label;
+pub use rpc::{Call, ErrorCode, RequestId, Requests, RpcError, Time, notification};
+pub use selectors::Selectors;
+pub use update::{SessionUpdate, Subagent};

@@ -1,0 +1,146 @@
+//! Everything that we send. The tests check each message against the official schema.
+
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::Call;
+use crate::model::{AgentStatus, Attachment, Capability, McpServer, McpTransport, OpenMode, Outcome, Status};
+use crate::redact::Redactor;
+
+pub const PROTOCOL_VERSION: u64 = 1;
+
+pub fn initialize() -> Call {
+    let params = json!({
+        "protocolVersion": PROTOCOL_VERSION,
+        "clientInfo": {"name": "unreal-acp", "title": "Unreal ACP", "version": env!("CARGO_PKG_VERSION")},
+        "clientCapabilities": {
+            "fs": {"readTextFile": false, "writeTextFile": false},
+            "terminal": false,
+            "session": {"compaction": {}, "notices": {}, "configOptions": {"boolean": {}}},
+            "subagents": {},
+            "plan": {},
+            "auth": {"terminal": true},
+            "elicitation": {"form": {}, "url": {}},
+        },
+    });
+    Call { method: "initialize", params }
+}
+
+/// `mode` is new, load or resume.
+pub fn open_session(mode: OpenMode, key: &str, cwd: &Path, servers: &[McpServer], system_prompt: Option<&str>) -> Call {
+    let mut params = json!({"cwd": cwd, "mcpServers": servers.iter().map(mcp_server).collect::<Value>()});
+    if let Some(text) = system_prompt {
+        params["systemPrompt"] = json!({"mode": "append", "content": [text_block(text)]});
+    }
+    let method = match mode {
+        OpenMode::New | OpenMode::Last => return Call { method: "session/new", params },
+        OpenMode::Load => "session/load",
+        OpenMode::Resume => "session/resume",
+    };
+    params["sessionId"] = key.into();
+    Call { method, params }
+}
+
+fn mcp_server(server: &McpServer) -> Value {
+    let pairs = |pairs: &[(String, String)]| -> Value {
+        pairs.iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
+    };
+    match &server.transport {
+        McpTransport::Http { url, headers } => {
+            json!({"type": "http", "name": server.name, "url": url, "headers": pairs(headers)})
+        }
+        McpTransport::Stdio { program, args, env } => {
+            json!({"name": server.name, "command": program, "args": args, "env": pairs(env)})
+        }
+    }
+}
+
+pub fn text_block(text: &str) -> Value {
+    json!({"type": "text", "text": text})
+}
+
+/// Agents that honour the audience keep the context out of a replay; the others leave it to its delimiters.
+pub fn context_block(text: &str) -> Value {
+    json!({"type": "text", "text": text, "annotations": {"audience": ["assistant"]}})
+}
+
+pub fn attachment_block(
+    attachment: &Attachment,
+    agent: &AgentStatus,
+    root: &Path,
+    redactor: &Redactor,
+) -> Outcome<Value> {
+    let unsupported = |what| Err(Status::Unsupported.because(format!("{} does not take {what}.", agent.name)));
+    let uri = |path: &str| {
+        let uri = url::Url::from_file_path(root.join(path));
+        uri.map(String::from).map_err(|()| Status::BadValue.because(format!("{path} is not a file's path.")))
+    };
+    match attachment {
+        Attachment::Image(_) if !agent.can(Capability::AttachImage) => unsupported("images"),
+        Attachment::Text { .. } if !agent.can(Capability::AttachText) => {
+            unsupported("embedded text; attach a file link")
+        }
+        Attachment::Image(image) => {
+            Ok(json!({"type": "image", "mimeType": image.mime_type, "data": BASE64_STANDARD.encode(&image.bytes)}))
+        }
+        Attachment::File { path } => {
+            let name = Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy());
+            Ok(json!({"type": "resource_link", "uri": uri(path)?, "name": name}))
+        }
+        Attachment::Text { path, text } => {
+            let resource = json!({"uri": uri(path)?, "mimeType": "text/plain", "text": redactor.redact(text)});
+            Ok(json!({"type": "resource", "resource": resource}))
+        }
+    }
+}
+
+pub fn prompt(key: &str, blocks: Vec<Value>) -> Call {
+    Call { method: "session/prompt", params: json!({"sessionId": key, "prompt": blocks}) }
+}
+
+pub fn cancel(key: &str) -> Call {
+    Call { method: "session/cancel", params: json!({"sessionId": key}) }
+}
+
+pub fn cancel_request(id: i64) -> Call {
+    Call { method: "$/cancel_request", params: json!({"requestId": id}) }
+}
+
+pub fn close_session(key: &str) -> Call {
+    Call { method: "session/close", params: json!({"sessionId": key}) }
+}
+
+pub fn delete_session(key: &str) -> Call {
+    Call { method: "session/delete", params: json!({"sessionId": key}) }
+}
+
+pub fn set_title(key: &str, title: &str) -> Call {
+    Call { method: "session/set_title", params: json!({"sessionId": key, "title": title}) }
+}
+
+pub fn list_sessions(cwd: &Path, cursor: &str) -> Call {
+    let params = if cursor.is_empty() { json!({"cwd": cwd}) } else { json!({"cwd": cwd, "cursor": cursor}) };
+    Call { method: "session/list", params }
+}
+
+pub fn login(method: &str) -> Call {
+    Call { method: "authenticate", params: json!({"methodId": method}) }
+}
+
+pub fn logout() -> Call {
+    Call { method: "logout", params: json!({}) }
+}
+
+pub fn login_status() -> Call {
+    Call { method: "auth/status", params: json!({}) }
+}
+
+/// With no option, "cancelled".
+pub fn permission_outcome(option: Option<&str>) -> Value {
+    match option {
+        Some(key) => json!({"outcome": {"outcome": "selected", "optionId": key}}),
+        None => json!({"outcome": {"outcome": "cancelled"}}),
+    }
+}

@@ -1,0 +1,176 @@
+//! A session's model, mode and other settings: config options, or the older lists where an agent has only those.
+
+use serde_json::{Value, json};
+
+use super::Call;
+use super::label::Fields;
+use super::lenient::MAX_ITEMS;
+use crate::model::{Choice, Outcome, Selector, SelectorKind, Status};
+use crate::redact::Redactor;
+
+const MAX_SELECTORS: usize = 64;
+const VALUE_FIELDS: [&str; 3] = ["currentValue", "value", "optionValue"];
+const WINDOW_FIELDS: [&str; 6] =
+    ["contextWindow", "contextWindowTokens", "contextLength", "contextSize", "maxContextTokens", "maxInputTokens"];
+
+/// Only values that the agent has confirmed.
+#[derive(Default)]
+pub struct Selectors {
+    options: Vec<Selector>,
+    fallbacks: Vec<Selector>,
+}
+
+impl Selectors {
+    /// From the answer that opens a session.
+    pub fn read(reply: &Value, redactor: &Redactor) -> Self {
+        let models = fallback(&reply["models"], SelectorKind::Model, redactor);
+        let modes = ["agents", "modes"].iter().find_map(|name| fallback(&reply[name], SelectorKind::Mode, redactor));
+        let mut selectors = Self { options: Vec::new(), fallbacks: models.into_iter().chain(modes).collect() };
+        selectors.replace_options(reply, redactor);
+        selectors
+    }
+
+    /// Options depend on each other, so a list replaces them all. False when the message has none.
+    pub fn replace_options(&mut self, message: &Value, redactor: &Redactor) -> bool {
+        let Some(options) = message["configOptions"].as_array() else { return false };
+        self.options =
+            options.iter().filter_map(|option| config_option(option, redactor)).take(MAX_SELECTORS).collect();
+        true
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Selector> {
+        // pi's modes are its thinking levels again.
+        let covers = |option: &Selector, list: &Selector| {
+            option.kind == list.kind || option.key == list.key || values(option).eq(values(list))
+        };
+        let uncovered = move |list: &&Selector| !self.options.iter().any(|option| covers(option, list));
+        self.options.iter().chain(self.fallbacks.iter().filter(uncovered))
+    }
+
+    /// The request that asks for a change, if the agent offers that value.
+    pub fn change(&self, session: &str, key: &str, value: &str) -> Outcome<Call> {
+        let Some(selector) = self.visible().find(|selector| selector.key == key) else {
+            let offered = listed(self.visible().map(|selector| selector.key.as_str()));
+            return Err(Status::BadValue.because(format!("The agent has no selector \"{key}\". It offers: {offered}.")));
+        };
+        if !values(selector).any(|offered| offered == value) {
+            let offered = listed(values(selector));
+            return Err(Status::BadValue.because(format!("The agent has no {key} \"{value}\". It offers: {offered}.")));
+        }
+        let is_option = self.options.iter().any(|option| option.key == key);
+        let (method, mut params) = match selector.kind {
+            _ if selector.is_switch => {
+                ("session/set_config_option", json!({"configId": key, "type": "boolean", "value": value == "true"}))
+            }
+            _ if is_option => ("session/set_config_option", json!({"configId": key, "value": value})),
+            SelectorKind::Model => ("session/set_model", json!({"modelId": value})),
+            _ => ("session/set_mode", json!({"modeId": value})),
+        };
+        params["sessionId"] = session.into();
+        Ok(Call { method, params })
+    }
+
+    /// The agent has accepted a change without sending the options again.
+    pub fn confirm(&mut self, key: &str, value: &str) {
+        self.set_where(value, |selector| selector.key == key);
+    }
+
+    pub fn set_mode(&mut self, mode: &str) {
+        self.set_where(mode, |selector| selector.kind == SelectorKind::Mode);
+    }
+
+    fn set_where(&mut self, value: &str, wanted: impl Fn(&Selector) -> bool) {
+        for selector in self.options.iter_mut().chain(&mut self.fallbacks).filter(|selector| wanted(selector)) {
+            value.clone_into(&mut selector.value);
+        }
+    }
+}
+
+fn values(selector: &Selector) -> impl Iterator<Item = &str> {
+    selector.choices.iter().map(|choice| choice.value.as_str())
+}
+
+fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 20;
+    let names: Vec<_> = names.collect();
+    match names.len() {
+        0 => "none".into(),
+        1..=SHOWN => names.join(", "),
+        count => format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN),
+    }
+}
+
+fn kind_named(name: &str) -> Option<SelectorKind> {
+    match name.to_ascii_lowercase().replace(['_', '.', ' '], "").as_str() {
+        "model" | "models" | "currentmodel" => Some(SelectorKind::Model),
+        "agent" | "agents" | "mode" | "modes" => Some(SelectorKind::Mode),
+        "thoughtlevel" | "think" | "thinking" | "thinkingeffort" | "reasoning" | "reasoningeffort" | "effort" => {
+            Some(SelectorKind::Thinking)
+        }
+        "modelconfig" | "speed" => Some(SelectorKind::ModelSetting),
+        _ => None,
+    }
+}
+
+fn config_option(option: &Value, redactor: &Redactor) -> Option<Selector> {
+    let key = option.key(&["id", "configId", "configOptionId"])?;
+    let kind =
+        [option.text(&["category"]), &key, option.text(&["name"])].into_iter().find_map(kind_named).unwrap_or_default();
+    let is_switch = option["type"] == "boolean";
+    let (value, choices) = match option.text(&["type"]) {
+        "boolean" => {
+            let is_on = VALUE_FIELDS.iter().find_map(|name| option[name].as_bool())?;
+            let side = |value: &str, name: &str| Choice { value: value.into(), name: name.into(), ..Choice::default() };
+            (is_on.to_string(), vec![side("false", "Off"), side("true", "On")])
+        }
+        "select" | "" => {
+            (option.key(&VALUE_FIELDS).unwrap_or_default(), choices(option.list(&["options"]), kind, redactor))
+        }
+        _ => return None,
+    };
+    let name = Some(option.label(&["name", "label"], redactor)).filter(|name| !name.is_empty()).unwrap_or(key.clone());
+    Some(Selector { key, name, description: option.label(&["description"], redactor), kind, is_switch, value, choices })
+}
+
+fn fallback(list: &Value, kind: SelectorKind, redactor: &Redactor) -> Option<Selector> {
+    let (key, name, current, entries): (_, _, &[_], &[_]) = match kind {
+        SelectorKind::Model => ("model", "Model", &["currentModelId", "currentModel"], &["availableModels"]),
+        _ => {
+            let current = &["currentAgentId", "currentAgent", "currentModeId", "currentMode"];
+            ("mode", "Mode", current, &["availableAgents", "availableModes"])
+        }
+    };
+    let choices = Some(choices(list.list(entries), kind, redactor)).filter(|choices| !choices.is_empty())?;
+    let value = list.key(current).or_else(|| list.key(&VALUE_FIELDS)).unwrap_or_default();
+    Some(Selector { key: key.into(), name: name.into(), kind, value, choices, ..Selector::default() })
+}
+
+fn choices(entries: &[Value], kind: SelectorKind, redactor: &Redactor) -> Vec<Choice> {
+    let grouped = entries.iter().flat_map(|entry| {
+        let (group, members) = match entry["options"].is_array() {
+            true => (entry.text(&["name", "group"]), entry.list(&["options"])),
+            false => ("", std::slice::from_ref(entry)),
+        };
+        members.iter().map(move |member| (group, member))
+    });
+    let choice = |(group, entry): (&str, &Value)| {
+        let value = entry.key(&["value", "agentId", "modeId", "id", "optionId", "modelId"])?;
+        let name = Some(entry.text(&["name", "label"])).filter(|name| !name.is_empty()).unwrap_or(&value);
+        let group = if group.is_empty() && kind == SelectorKind::Model { provider(entry, &value) } else { group };
+        Some(Choice {
+            name: super::label(name, redactor),
+            description: entry.label(&["description"], redactor),
+            group: super::label(group, redactor),
+            context_tokens: WINDOW_FIELDS.iter().find_map(|name| entry[name].as_u64()).unwrap_or(0),
+            value,
+        })
+    };
+    grouped.filter_map(choice).take(MAX_ITEMS).collect()
+}
+
+fn provider<'a>(model: &'a Value, value: &'a str) -> &'a str {
+    let named =
+        [model.text(&["providerName", "provider", "vendorName", "vendor"]), model["provider"].text(&["name", "id"])];
+    let prefix = value.split_once('/').map(|(prefix, _)| prefix);
+    named.into_iter().chain(prefix).find(|name| !name.is_empty()).unwrap_or("Other")
+}

@@ -1,0 +1,284 @@
+//! `session/update`: a borrowed view of the kinds that come in floods, and a tree for the others.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::label::{Fields, MAX_LABEL_BYTES};
+use super::lenient::{Object, Objects};
+use crate::model::{
+    Chunk, Content, Edit, Json, Location, Plan, PlanStep, Progress, RowKind, SessionState, ToolKind, ToolPatch, Update,
+};
+
+#[derive(Debug)]
+pub enum SessionUpdate<'a> {
+    Row(Update<'a>),
+    Subagent(Subagent),
+    Commands(Value),
+    Selectors(Value),
+    Mode(String),
+    /// Empty clears it.
+    Title(String),
+    Usage(Value),
+    Ignored,
+}
+
+#[derive(Debug)]
+pub struct Subagent {
+    pub key: String,
+    pub title: String,
+    pub state: Option<SessionState>,
+    pub takes_cancel: Option<bool>,
+    /// Its row in the parent's transcript.
+    pub row: Box<ToolPatch<'static>>,
+}
+
+pub(super) fn text(field: Option<Json<'_>>) -> Option<Cow<'_, str>> {
+    field?.text().filter(|text| !text.is_empty())
+}
+
+fn key(field: Option<Json<'_>>) -> Cow<'_, str> {
+    text(field).filter(|key| key.len() <= MAX_LABEL_BYTES).unwrap_or_default()
+}
+
+/// The fields of chunks and of tool calls together, since `sessionUpdate` may be the last of them.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct UpdateFields<'a> {
+    session_update: Option<Json<'a>>,
+    #[serde(alias = "summary")]
+    content: Objects<Item<'a>>,
+    message_id: Option<Json<'a>>,
+    #[serde(alias = "compactionId")]
+    tool_call_id: Option<Json<'a>>,
+    title: Option<Json<'a>>,
+    name: Option<Json<'a>>,
+    kind: Option<Json<'a>>,
+    status: Option<Json<'a>>,
+    locations: Objects<Place<'a>>,
+    raw_input: Option<Json<'a>>,
+    raw_output: Option<Json<'a>>,
+    error: Option<Json<'a>>,
+    #[serde(rename = "_meta")]
+    meta: Object<Meta<'a>>,
+}
+
+/// A content block, or a tool call's wrapper around one, or a diff.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Item<'a> {
+    r#type: Option<Json<'a>>,
+    #[serde(alias = "resource")]
+    content: Object<Box<Item<'a>>>,
+    #[serde(alias = "newText", alias = "data")]
+    text: Option<Json<'a>>,
+    old_text: Option<Json<'a>>,
+    #[serde(alias = "uri")]
+    path: Option<Json<'a>>,
+    mime_type: Option<Json<'a>>,
+    annotations: Option<Json<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Place<'a> {
+    path: Option<Json<'a>>,
+    line: Option<Json<'a>>,
+}
+
+/// pi and Codex send a shell's output only here.
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Meta<'a> {
+    terminal_output: Object<Terminal<'a>>,
+    terminal_output_delta: Object<Terminal<'a>>,
+    terminal_exit: Object<Terminal<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Terminal<'a> {
+    data: Option<Json<'a>>,
+    exit_code: Option<Json<'a>>,
+}
+
+impl<'a> Item<'a> {
+    fn is_for_the_model_only(&self) -> bool {
+        let annotations = self.annotations.and_then(Json::tree).unwrap_or_default();
+        let audience = annotations.list(&["audience"]);
+        !audience.is_empty() && audience.iter().all(|role| role != "user")
+    }
+
+    fn into_content(self) -> Option<Content<'a>> {
+        let link = |item: &Item| Some(Content::Text(format!("\n{}\n", text(item.path)?).into()));
+        match text(self.r#type).as_deref() {
+            Some("text") | None => self.text.map(Content::Encoded),
+            Some("content") => self.content.0?.into_content(),
+            Some("image") => Some(Content::Image { mime_type: key(self.mime_type), base64: self.text? }),
+            Some("audio") => Some(Content::Text("\n[audio, which cannot be played here]\n".into())),
+            Some("resource_link") => link(&self),
+            Some("resource") => self.content.0.and_then(|inner| inner.text.map(Content::Encoded).or(link(&inner))),
+            Some(_) => None,
+        }
+    }
+}
+
+impl<'a> UpdateFields<'a> {
+    pub(super) fn into_update(self, whole: impl FnOnce() -> Value) -> SessionUpdate<'a> {
+        let kind = text(self.session_update).unwrap_or_default();
+        let tool = |patch| SessionUpdate::Row(Update::Tool(patch));
+        match &*kind {
+            "agent_message_chunk" => self.into_chunk(RowKind::Agent),
+            "agent_thought_chunk" => self.into_chunk(RowKind::Thought),
+            "user_message_chunk" => self.into_chunk(RowKind::User),
+            "tool_call" => tool(self.into_tool_patch(true)),
+            "tool_call_update" => tool(self.into_tool_patch(false)),
+            "compaction_update" | "compaction_summary_chunk" => {
+                let key = format!("\ncompaction {}", key(self.tool_call_id));
+                tool(self.into_activity(key, "Compact the conversation", kind.ends_with("chunk")))
+            }
+            "session_message" | "session_message_chunk" => {
+                let key = format!("\nmessage {}", key(self.message_id));
+                let mut patch = self.into_activity(key, "Message between agents", kind.ends_with("chunk"));
+                patch.progress = Some(Progress::Completed);
+                tool(patch)
+            }
+            _ => rare_update(&kind, whole()).unwrap_or(SessionUpdate::Ignored),
+        }
+    }
+
+    fn into_chunk(self, kind: RowKind) -> SessionUpdate<'a> {
+        let item = self.content.first.filter(|item| kind != RowKind::User || !item.is_for_the_model_only());
+        match item.and_then(Item::into_content) {
+            Some(content) => SessionUpdate::Row(Update::Chunk(Chunk { kind, message: key(self.message_id), content })),
+            None => SessionUpdate::Ignored,
+        }
+    }
+
+    /// Work that is not a tool call but reads well as one. The newline in its key keeps it apart from real calls.
+    fn into_activity(self, key: String, title: &'static str, is_chunk: bool) -> Box<ToolPatch<'a>> {
+        let error = text(self.error).map(|error| Content::Text(format!("\n{error}").into()));
+        let mut patch = self.into_tool_patch(false);
+        patch.more_output = if is_chunk { patch.output.pop() } else { error };
+        (patch.key, patch.title, patch.kind) = (key.into(), Some(title.into()), Some(ToolKind::Think));
+        patch
+    }
+
+    pub(super) fn into_tool_patch(self, is_announcement: bool) -> Box<ToolPatch<'a>> {
+        let meta = self.meta.0.unwrap_or_default();
+        let location = |place: Place| {
+            Some(Location { path: text(place.path)?.into(), line: place.line.and_then(Json::number).unwrap_or(0) })
+        };
+        let mut patch = Box::new(ToolPatch {
+            key: key(self.tool_call_id),
+            is_announcement,
+            title: text(self.title),
+            name: text(self.name),
+            kind: text(self.kind).map(|kind| tool_kind(&kind)),
+            progress: text(self.status).and_then(|status| Progress::named(&status)),
+            locations: self.locations.into_items().filter_map(location).collect(),
+            input: self.raw_input.filter(|input| input.source() != "{}"),
+            more_output: meta
+                .terminal_output
+                .0
+                .or(meta.terminal_output_delta.0)
+                .and_then(|t| t.data)
+                .map(Content::Encoded),
+            result: self.raw_output,
+            exit_code: meta.terminal_exit.0.and_then(|exit| exit.exit_code?.number()),
+            ..ToolPatch::default()
+        });
+        let dropped = self.content.dropped;
+        for item in self.content.into_items() {
+            if text(item.r#type).as_deref() == Some("diff") {
+                patch.edits.push(Edit { path: key(item.path), old: item.old_text, new: item.text });
+            } else {
+                patch.output.extend(item.into_content());
+            }
+        }
+        if dropped > 0 {
+            patch.output.push(Content::Text(format!("[{dropped} more items were too many to read]").into()));
+        }
+        patch
+    }
+}
+
+fn tool_kind(name: &str) -> ToolKind {
+    match name {
+        "read" => ToolKind::Read,
+        "edit" => ToolKind::Edit,
+        "delete" => ToolKind::Delete,
+        "move" => ToolKind::Move,
+        "search" => ToolKind::Search,
+        "execute" => ToolKind::Execute,
+        "think" => ToolKind::Think,
+        "fetch" => ToolKind::Fetch,
+        "switch_mode" => ToolKind::SwitchMode,
+        _ => ToolKind::Other,
+    }
+}
+
+fn rare_update(kind: &str, update: Value) -> Option<SessionUpdate<'static>> {
+    let plan = |key: Option<String>, plan| SessionUpdate::Row(Update::Plan { key: key.unwrap_or_default(), plan });
+    let steps = |plan: &Value| Plan::Steps(PlanStep::read_all(plan.list(&["entries"])));
+    Some(match kind {
+        "plan" => plan(None, Some(steps(&update))),
+        "plan_update" => {
+            let content = &update["plan"];
+            let body = match content.text(&["type"]) {
+                "items" => steps(content),
+                "markdown" => Plan::Markdown(content.text(&["content"]).to_owned()),
+                _ => return None,
+            };
+            plan(content.key(&["planId"]), Some(body))
+        }
+        "plan_removed" => plan(Some(update.key(&["planId"])?), None),
+        "notice" => {
+            let severity = update.text(&["severity"]);
+            let kind = if severity == "error" { RowKind::Error } else { RowKind::Notice };
+            let text = format!("{}\n{}", update.text(&["title"]), update.text(&["description"])).trim().to_owned();
+            SessionUpdate::Row(Update::Notice { kind, is_warning: severity == "warning", text })
+        }
+        "subagent_update" => SessionUpdate::Subagent(subagent(&update)?),
+        "available_commands_update" => SessionUpdate::Commands(update),
+        "config_option_update" => SessionUpdate::Selectors(update),
+        "current_mode_update" => SessionUpdate::Mode(update.key(&["currentModeId", "modeId"])?),
+        "session_info_update" => SessionUpdate::Title(update.get("title")?.as_str().unwrap_or_default().to_owned()),
+        "usage_update" => SessionUpdate::Usage(update),
+        _ => return None,
+    })
+}
+
+fn subagent(update: &Value) -> Option<Subagent> {
+    let key = update.key(&["sessionId"])?;
+    let title = update.text(&["title"]).to_owned();
+    let state = &update["state"];
+    let progress = match (state.text(&["state"]), state.text(&["stopReason"])) {
+        ("", _) => update.get("state").map(|_| Progress::Pending),
+        ("running" | "requires_action", _) => Some(Progress::InProgress),
+        ("idle", "cancelled") => Some(Progress::Cancelled),
+        ("idle", "error" | "refusal") => Some(Progress::Failed),
+        ("idle", _) => Some(Progress::Completed),
+        _ => Some(Progress::Pending),
+    };
+    let notes = [update.text(&["description"]), state["error"].text(&["message"])];
+    let row = Box::new(ToolPatch {
+        key: format!("\nsubagent {key}").into(),
+        may_reopen: true,
+        name: Some("Sub-agent".into()),
+        title: Some(title.clone().into()).filter(|_| !title.is_empty()),
+        kind: Some(ToolKind::Think),
+        progress,
+        output: notes
+            .iter()
+            .filter(|note| !note.is_empty())
+            .map(|note| Content::Text(note.to_string().into()))
+            .collect(),
+        ..ToolPatch::default()
+    });
+    let state =
+        progress.map(|progress| if progress == Progress::InProgress { SessionState::Busy } else { SessionState::Idle });
+    let takes_cancel = update.get("capabilities").map(|capabilities| capabilities["cancel"].is_object());
+    Some(Subagent { key, title, state, takes_cancel, row })
+}

@@ -1,0 +1,82 @@
+//! A row that grows as the agent streams: a message, a thought or a replayed prompt.
+
+use std::mem;
+
+use super::Outlet;
+use super::markdown::MarkdownStream;
+use super::outlet::{BROKEN_IMAGE, decode_image};
+use crate::model::{Body, Content, Id, Image, Row, RowKind};
+use crate::redact::RedactStream;
+
+/// A replayed prompt is held whole to take the context out of it, up to this size.
+const MAX_HELD_PROMPT_BYTES: usize = 1 << 20;
+const MAX_HELD_BLANK_BYTES: usize = 256;
+
+pub(super) struct MessageRow {
+    pub kind: RowKind,
+    /// The agent's id for the message, or empty.
+    pub message: String,
+    /// More is expected, so the end of the text may still turn out to be a secret.
+    pub is_open: bool,
+    unsent: String,
+    images: Vec<Image>,
+    redaction: RedactStream,
+    markdown: MarkdownStream,
+}
+
+impl MessageRow {
+    pub fn new(kind: RowKind, message: String) -> Self {
+        let (redaction, markdown) = Default::default();
+        Self { kind, message, is_open: true, unsent: String::new(), images: Vec::new(), redaction, markdown }
+    }
+
+    /// Returns how many bytes that adds to the next flush.
+    pub fn push(&mut self, content: Content) -> usize {
+        let text = match content {
+            Content::Text(text) => text,
+            Content::Encoded(text) => text.text().unwrap_or_default(),
+            Content::Image { mime_type, base64 } => match decode_image(&mime_type, base64) {
+                Some(image) => {
+                    self.images.push(image);
+                    return base64.source().len();
+                }
+                None => BROKEN_IMAGE.into(),
+            },
+        };
+        self.unsent.push_str(&text);
+        text.len()
+    }
+
+    /// `new_row` is there until the host has been told of the row, which waits until it has something to show.
+    pub fn flush(&mut self, session: Id, id: Id, new_row: &mut Option<Row>, outlet: &mut Outlet) {
+        let mut text = String::new();
+        if self.kind == RowKind::User {
+            if self.is_open && self.unsent.len() < MAX_HELD_PROMPT_BYTES && self.images.is_empty() {
+                return;
+            }
+            text = (outlet.user_words)(&mem::take(&mut self.unsent)).into_owned();
+            if text.trim().is_empty() && self.images.is_empty() {
+                return;
+            }
+        } else {
+            let is_blank = self.unsent.len() < MAX_HELD_BLANK_BYTES && self.unsent.trim().is_empty();
+            if new_row.is_some() && is_blank && self.images.is_empty() {
+                return;
+            }
+            self.redaction.push(&outlet.redactor, &mem::take(&mut self.unsent), &mut text);
+            if !self.is_open {
+                self.redaction.flush(&outlet.redactor, &mut text);
+            }
+        }
+        match new_row.take() {
+            Some(row) => outlet.push_row(session, id, Row { kind: self.kind, text: text.clone(), ..row }, true),
+            None => outlet.push_text(session, id, &text, Body::RowAppended),
+        }
+        if self.kind != RowKind::User {
+            outlet.push_blocks(session, id, &mut self.markdown, &text);
+        }
+        for image in self.images.drain(..) {
+            outlet.push(session, id, Body::RowImage(image));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What every transcript of a client shares: where events go, and what text must pass on its way there.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+
+use super::excerpt;
+use super::markdown::MarkdownStream;
+use crate::model::{BlockChange, Body, Event, Id, Ids, Image, Json, Limits, Row, pieces};
+use crate::redact::{Redactor, strip_escapes};
+
+/// These keep one event cheap enough for one frame.
+const MARKDOWN_STEP_BYTES: usize = 16 << 10;
+const BLOCKS_AN_EVENT: usize = 256;
+
+pub struct Outlet {
+    pub events: Vec<Event>,
+    pub ids: Ids,
+    pub redactor: Redactor,
+    pub limits: Limits,
+    /// Agents' relative paths start here.
+    pub root: PathBuf,
+    /// Takes the editor context out of a replayed prompt.
+    pub user_words: fn(&str) -> Cow<'_, str>,
+}
+
+impl Outlet {
+    pub fn push(&mut self, session: Id, id: Id, body: Body) {
+        self.events.push(Event { session, id, body });
+    }
+
+    /// As many events as the text needs.
+    pub fn push_text(&mut self, session: Id, id: Id, text: &str, body: fn(String) -> Body) {
+        for piece in pieces(text, self.limits.event_text_bytes) {
+            self.push(session, id, body(piece.to_owned()));
+        }
+    }
+
+    /// What does not fit in one event follows as appends.
+    pub(super) fn push_row(&mut self, session: Id, id: Id, mut row: Row, is_new: bool) {
+        let rest = row.text.split_off(row.text.floor_char_boundary(self.limits.event_text_bytes));
+        self.push(session, id, if is_new { Body::RowAdded(row.into()) } else { Body::RowReplaced(row.into()) });
+        self.push_text(session, id, &rest, Body::RowAppended);
+    }
+
+    pub(super) fn push_blocks(&mut self, session: Id, id: Id, markdown: &mut MarkdownStream, text: &str) {
+        for piece in pieces(text, MARKDOWN_STEP_BYTES) {
+            let Some(BlockChange { mut first, blocks }) = markdown.push(piece) else { continue };
+            let mut blocks = blocks.into_iter();
+            loop {
+                let some = blocks.by_ref().take(BLOCKS_AN_EVENT).collect();
+                self.push(session, id, Body::RowBlocks(BlockChange { first, blocks: some }));
+                first += BLOCKS_AN_EVENT as u32;
+                if blocks.len() == 0 {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Output or a notice: without terminal codes, and redacted.
+    pub(super) fn clean(&self, text: &str) -> String {
+        self.redactor.redact(&strip_escapes(text)).into_owned()
+    }
+
+    /// What the user may be asked to approve: redacted, with every character that could hide another made visible.
+    pub(super) fn literal(&self, text: &str) -> String {
+        let text = self.redactor.redact(text);
+        let hides = |c: char| {
+            (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        if !text.contains(hides) {
+            return text.into_owned();
+        }
+        let mut visible = String::with_capacity(text.len());
+        for c in text.replace("\r\n", "\n").chars() {
+            if hides(c) { visible.extend(c.escape_unicode()) } else { visible.push(c) }
+        }
+        visible
+    }
+
+    pub(super) fn detail(&self, text: &str) -> String {
+        excerpt::show(text, self.limits.detail_bytes, |text| self.clean(text)).0
+    }
+
+    pub(super) fn absolute(&self, path: &str) -> String {
+        self.root.join(path).to_string_lossy().into_owned()
+    }
+}
+
+pub(super) const BROKEN_IMAGE: &str = "\n[an image that could not be decoded]\n";
+
+pub(super) fn decode_image(mime_type: &str, base64: Json) -> Option<Image> {
+    let bytes = BASE64_STANDARD_NO_PAD.decode(base64.text()?.trim_end_matches('=')).ok()?;
+    Some(Image { mime_type: mime_type.to_owned(), bytes })
+}

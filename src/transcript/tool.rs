@@ -1,0 +1,302 @@
+//! A tool call, as the patches so far have left it.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Outlet;
+use super::excerpt::{self, Excerpt, head};
+use super::outlet::{BROKEN_IMAGE, decode_image};
+use super::tool_input::{self, ToolResult};
+use crate::diff;
+use crate::model::{
+    Content, FileDiff, Id, Image, Json, Location, PlanStep, Progress, Row, RowKind, ToolKind, ToolPatch,
+};
+use crate::redact::{RedactStream, strip_escapes};
+
+const TITLE_BYTES: usize = 1024;
+const PATH_BYTES: usize = 4096;
+const SHOWN_FILES: usize = 64;
+
+/// Until it has finished and nobody is asked about it, it keeps its input and diffs whole.
+#[derive(Default)]
+pub struct Tool {
+    title: String,
+    /// The tool's own name, which OpenCode gives only as the first title.
+    name: String,
+    kind: ToolKind,
+    pub(super) progress: Progress,
+    locations: Vec<Location>,
+    input: Value,
+    /// Agents repeat the input with every update.
+    input_hash: u64,
+    input_text: Excerpt,
+    output: Excerpt,
+    diffs: Vec<FileDiff>,
+    /// The size of `input` and `diffs`, as they came.
+    source_bytes: [usize; 2],
+    exit_code: Option<i32>,
+    child_session: Id,
+    pub(super) unsent_images: Vec<Image>,
+    image_count: usize,
+    /// How many permissions wait on it.
+    pub(super) asked: usize,
+}
+
+impl Tool {
+    pub fn kind(&self) -> ToolKind {
+        self.kind
+    }
+
+    pub fn names(&self) -> [&str; 2] {
+        [&self.name, &self.title]
+    }
+
+    pub fn input(&self) -> Option<&Value> {
+        Some(&self.input).filter(|input| !input.is_null())
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.locations
+            .iter()
+            .map(|place| &place.path)
+            .chain(self.diffs.iter().map(|diff| &diff.path))
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.progress.is_finished() && self.asked == 0
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        let texts = self.title.len() + self.input_text.held_bytes() + self.output.held_bytes();
+        let locations: usize = self.locations.iter().map(|place| size_of::<Location>() + place.path.len()).sum();
+        texts + locations + self.source_bytes.iter().sum::<usize>()
+    }
+
+    /// Whether a second request under this call's id is about something else.
+    pub(super) fn differs_from(&self, patch: &ToolPatch) -> bool {
+        patch.title.as_ref().is_some_and(|title| *title != self.title)
+            || patch.input.is_some_and(|input| xxh3_64(input.source().as_bytes()) != self.input_hash)
+            || !patch.edits.is_empty()
+    }
+
+    /// OpenCode sends no plan, only a call that writes its to-do list.
+    pub(super) fn to_do_list(&self) -> Option<Vec<PlanStep>> {
+        let entries = self.input["todos"].as_array().filter(|_| self.name == "todowrite")?;
+        (self.progress == Progress::Completed).then(|| PlanStep::read_all(entries))
+    }
+
+    pub(super) fn apply(&mut self, patch: ToolPatch, outlet: &Outlet) {
+        if self.name.is_empty() {
+            self.name =
+                head(patch.name.as_ref().or(patch.title.as_ref()).map_or("", |name| name), TITLE_BYTES).to_owned();
+        }
+        if let Some(title) = patch.title {
+            self.title = title.into_owned();
+        }
+        self.kind = patch.kind.filter(|kind| *kind != ToolKind::Other).unwrap_or(self.kind);
+        if let Some(progress) = patch.progress.filter(|next| patch.may_reopen || self.may_become(*next)) {
+            self.progress = progress;
+        }
+        if !patch.locations.is_empty() {
+            let absolute =
+                |place: &Location| Location { path: outlet.absolute(head(&place.path, PATH_BYTES)), line: place.line };
+            self.locations = patch.locations.iter().map(absolute).collect();
+        }
+        self.child_session = self.child_session.max(patch.child_session);
+
+        let has_output = !patch.output.is_empty() || patch.more_output.is_some() || !self.output.is_empty();
+        let result_matters = !has_output || matches!(self.kind, ToolKind::Execute | ToolKind::Edit);
+        let result = patch.result.filter(|_| result_matters).map(ToolResult::read).unwrap_or_default();
+        self.exit_code = patch.exit_code.or(result.exit_code()).or(self.exit_code);
+
+        let had_diffs = !self.diffs.is_empty();
+        let has_new_input = patch.input.is_some_and(|input| self.set_input(input));
+        self.set_diffs(&patch.edits, result.patch(), has_new_input, outlet);
+        if self.input().is_some() && (has_new_input || had_diffs == self.diffs.is_empty()) {
+            self.input_text = Excerpt::whole(tool_input::describe(&self.input, !self.diffs.is_empty()));
+        }
+
+        // What comes before a call runs describes it, and may have to be read in full to approve it.
+        let is_description = self.asked > 0 || self.progress == Progress::Pending && patch.more_output.is_none();
+        let limit = if is_description { usize::MAX } else { outlet.limits.detail_bytes };
+        let fallback = patch.result.filter(|_| !has_output && self.diffs.is_empty());
+        let output = match fallback.map(|whole| result.text().unwrap_or(whole)) {
+            Some(text) if text.source().starts_with('"') => vec![Content::Encoded(text)],
+            Some(other) if other.source() != "{}" => vec![Content::Text(other.source().into())],
+            _ => patch.output,
+        };
+        if !output.is_empty() {
+            self.output = Excerpt::default();
+        }
+        let mut images = 0;
+        for content in output {
+            self.output.start_line();
+            self.push_output(content, &mut images, limit);
+        }
+        if let Some(content) = patch.more_output {
+            self.push_output(content, &mut self.image_count.clone(), outlet.limits.detail_bytes);
+        }
+    }
+
+    /// A permission request calls a running tool pending, and only the agent's own verdict replaces our "cancelled".
+    fn may_become(&self, next: Progress) -> bool {
+        match self.progress {
+            Progress::Pending => true,
+            Progress::InProgress => next != Progress::Pending,
+            Progress::Completed | Progress::Failed | Progress::Cancelled => next.is_finished(),
+        }
+    }
+
+    fn set_input(&mut self, input: Json) -> bool {
+        let hash = xxh3_64(input.source().as_bytes());
+        if hash == self.input_hash {
+            return false;
+        }
+        self.input_hash = hash;
+        let tree = input.tree().unwrap_or_else(|| input.source().into());
+        if self.asked > 0 {
+            tool_input::merge(&mut self.input, tree);
+            self.source_bytes[0] += input.source().len();
+        } else {
+            self.input = tree;
+            self.source_bytes[0] = input.source().len();
+        }
+        true
+    }
+
+    fn set_diffs(
+        &mut self,
+        edits: &[crate::model::Edit],
+        final_patch: Option<Json>,
+        has_new_input: bool,
+        outlet: &Outlet,
+    ) {
+        let from_patch = |patch: &str| {
+            let named = ["filepath", "filePath"].iter().find_map(|name| self.input[name].as_str());
+            let path = named.or(self.locations.first().map(|place| place.path.as_str())).unwrap_or_default();
+            diff::from_unified(path, patch, &outlet.redactor)
+        };
+        // OpenCode's last update holds only the replaced snippet as a diff, but the real patch in its result.
+        let mut diffs = match (final_patch.and_then(Json::text), self.input["diff"].as_str()) {
+            (Some(_), _) if !self.diffs.is_empty() => return,
+            (Some(patch), _) => from_patch(&patch),
+            (None, Some(patch)) if edits.is_empty() && has_new_input && self.diffs.is_empty() => from_patch(patch),
+            _ => Vec::new(),
+        };
+        if diffs.is_empty() {
+            fn text(side: Option<Json<'_>>) -> Cow<'_, str> {
+                side.and_then(Json::text).unwrap_or_default()
+            }
+            diffs.extend(
+                edits.iter().map(|edit| diff::between(&edit.path, &text(edit.old), &text(edit.new), &outlet.redactor)),
+            );
+        }
+        if !diffs.is_empty() {
+            for diff in &mut diffs {
+                diff.path = outlet.absolute(head(&diff.path, PATH_BYTES));
+            }
+            self.keep_diffs(diffs);
+        }
+    }
+
+    fn keep_diffs(&mut self, diffs: Vec<FileDiff>) {
+        let lines = diffs.iter().flat_map(|diff| &diff.hunks).flat_map(|hunk| &hunk.lines);
+        self.source_bytes[1] = lines.map(|line| size_of_val(line) + line.text.len()).sum();
+        self.diffs = diffs;
+    }
+
+    /// Output is sent whole again and again, so `images` counts those seen in this copy of it.
+    fn push_output(&mut self, content: Content, images: &mut usize, limit: usize) {
+        match content {
+            Content::Text(text) => self.output.push(text, limit),
+            Content::Encoded(text) => self.output.push_encoded(text, limit),
+            Content::Image { mime_type, base64 } => {
+                *images += 1;
+                if *images > self.image_count {
+                    self.image_count = *images;
+                    match decode_image(&mime_type, base64) {
+                        Some(image) => self.unsent_images.push(image),
+                        None => self.output.push(BROKEN_IMAGE.into(), limit),
+                    }
+                }
+            }
+        }
+    }
+
+    fn shown_title(&self) -> &str {
+        [&self.title, &self.name].into_iter().find(|title| !title.is_empty()).map_or("Tool call", |title| title)
+    }
+
+    /// `is_streaming`: the output may go on, so its end is held back while it could still become a secret.
+    pub(super) fn row(&self, is_streaming: bool, outlet: &Outlet) -> Row {
+        let limit = outlet.limits.detail_bytes;
+        let (title, title_is_cut) = excerpt::show(self.shown_title(), TITLE_BYTES, |title| outlet.literal(title));
+        let input_limit = limit - self.output.held_bytes().min(limit / 2);
+        let (mut text, input_is_cut) = self.input_text.show(input_limit, |input| outlet.literal(input));
+        if !text.is_empty() && !self.output.is_empty() {
+            text.push_str("\n\n");
+        }
+        let (output, output_is_cut) = self.output.show(limit.saturating_sub(text.len()), |output| {
+            if self.asked > 0 {
+                return outlet.literal(output);
+            }
+            let mut clean = String::new();
+            if is_streaming && !self.progress.is_finished() {
+                RedactStream::default().push(&outlet.redactor, &strip_escapes(output), &mut clean);
+                return clean;
+            }
+            outlet.clean(output)
+        });
+        let text = if text.is_empty() { output } else { text + &output };
+        let diffs = self.capped_diffs(limit);
+        let diffs_are_cut = diffs.len() < self.diffs.len() || diffs.iter().any(|diff| diff.is_cut);
+        let location = |place: &Location| Location { path: outlet.literal(&place.path), line: place.line };
+        Row {
+            kind: RowKind::Tool,
+            is_cut: title_is_cut
+                || input_is_cut
+                || output_is_cut
+                || diffs_are_cut
+                || self.locations.len() > SHOWN_FILES,
+            title,
+            text,
+            progress: self.progress,
+            tool_kind: self.kind,
+            exit_code: self.exit_code,
+            locations: self.locations.iter().take(SHOWN_FILES).map(location).collect(),
+            diffs: diffs.into_iter().map(|diff| FileDiff { path: outlet.literal(&diff.path), ..diff }).collect(),
+            child_session: self.child_session,
+            ..Row::default()
+        }
+    }
+
+    fn capped_diffs(&self, limit: usize) -> Vec<FileDiff> {
+        let shown = &self.diffs[..self.diffs.len().min(SHOWN_FILES)];
+        shown.iter().map(|diff| diff::capped(diff, limit / shown.len())).collect()
+    }
+
+    /// Everything that is known of it, uncut.
+    pub fn whole_text(&self, outlet: &Outlet) -> String {
+        let literal = |text: &str| outlet.literal(text);
+        let paths: Vec<_> = self.locations.iter().map(|place| literal(&place.path)).collect();
+        let texts = [&self.input_text, &self.output].map(|text| text.show(usize::MAX, literal).0);
+        let parts = [literal(self.shown_title()), paths.join("\n")].into_iter().chain(texts);
+        let parts = parts.chain(self.diffs.iter().map(|diff| literal(&diff::unified(diff))));
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Lets go of what only a permission could have needed.
+    pub(super) fn shrink(&mut self, limit: usize) {
+        self.input = Value::Null;
+        self.source_bytes[0] = 0;
+        self.input_text.shrink(limit);
+        self.output.shrink(limit);
+        if self.source_bytes[1] > limit {
+            self.keep_diffs(self.capped_diffs(limit));
+        }
+    }
+}

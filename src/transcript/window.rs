@@ -1,0 +1,134 @@
+//! The rows that can still change. The host has the history, so older ones are forgotten.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::message::MessageRow;
+use super::tool::Tool;
+use crate::model::{Id, Row, RowKind};
+
+/// Finished rows are kept within these bounds, for updates that come late.
+const KEPT_ROWS: usize = 512;
+const KEPT_BYTES: usize = 2 << 20;
+const ALWAYS_KEPT_ROWS: usize = 16;
+/// Past these, even unfinished tool calls are forgotten, unless a permission waits on them.
+const MAX_ROWS: usize = 16_384;
+pub const MAX_BYTES: usize = 192 << 20;
+
+/// How the agent refers to a row.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key(pub RowKind, pub String);
+
+pub(super) enum State {
+    Message(Box<MessageRow>),
+    Tool(Box<Tool>),
+    Plan,
+}
+
+pub(super) struct Live {
+    pub state: State,
+    pub turn: Id,
+    pub is_replay: bool,
+    /// The host has not been told of it yet.
+    pub is_new: bool,
+    pub is_dirty: bool,
+    key: Option<Key>,
+    bytes: usize,
+}
+
+impl Live {
+    pub fn base_row(&self) -> Row {
+        Row { turn: self.turn, is_replay: self.is_replay, ..Row::default() }
+    }
+
+    pub fn tool(&self) -> Option<&Tool> {
+        if let State::Tool(tool) = &self.state { Some(tool) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Window {
+    rows: BTreeMap<Id, Live>,
+    ids: HashMap<Key, Id>,
+    /// In the order of their first change since the last flush, which for new rows is their order in the transcript.
+    dirty: Vec<Id>,
+    bytes: usize,
+}
+
+impl Window {
+    pub fn held_bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn dirty_count(&self) -> usize {
+        self.dirty.len()
+    }
+
+    pub fn insert(&mut self, id: Id, key: Option<Key>, state: State, turn: Id, is_replay: bool) {
+        self.ids.extend(key.clone().map(|key| (key, id)));
+        self.rows.insert(id, Live { state, turn, is_replay, is_new: true, is_dirty: false, key, bytes: 0 });
+    }
+
+    pub fn find(&self, key: &Key) -> Option<(Id, &Live)> {
+        let id = *self.ids.get(key)?;
+        Some((id, self.get(id)?))
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Live> {
+        self.rows.get(&id)
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = (Id, &Live, &Tool)> {
+        self.rows.iter().filter_map(|(id, live)| Some((*id, live, live.tool()?)))
+    }
+
+    /// The row goes to the host with the next flush.
+    pub fn change(&mut self, id: Id) -> Option<&mut State> {
+        let live = self.rows.get_mut(&id)?;
+        if !live.is_dirty {
+            live.is_dirty = true;
+            self.dirty.push(id);
+        }
+        Some(&mut live.state)
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        let Some(live) = self.rows.remove(&id) else { return };
+        self.bytes -= live.bytes;
+        if let Some(key) = live.key.filter(|key| self.ids.get(key) == Some(&id)) {
+            self.ids.remove(&key);
+        }
+    }
+
+    /// Hands out each changed row, then forgets what is past the bounds. `open_message` is never forgotten.
+    pub fn flush(&mut self, open_message: Id, mut send: impl FnMut(Id, &mut Live)) {
+        if self.dirty.is_empty() && self.rows.len() <= MAX_ROWS {
+            return;
+        }
+        for id in self.dirty.drain(..) {
+            let Some(live) = self.rows.get_mut(&id) else { continue };
+            live.is_dirty = false;
+            send(id, live);
+            let bytes = live.tool().map_or(0, Tool::held_bytes);
+            self.bytes = self.bytes - live.bytes + bytes;
+            live.bytes = bytes;
+        }
+        self.forget(KEPT_ROWS, KEPT_BYTES, |id, live| id != open_message && live.tool().is_none_or(Tool::is_settled));
+        self.forget(MAX_ROWS, MAX_BYTES, |_, live| live.tool().is_some_and(|tool| tool.asked == 0));
+    }
+
+    fn forget(&mut self, max_rows: usize, max_bytes: usize, may_go: impl Fn(Id, &Live) -> bool) {
+        let (mut count, mut bytes) = (self.rows.len(), self.bytes);
+        let protected = if max_bytes == KEPT_BYTES { ALWAYS_KEPT_ROWS } else { 0 };
+        let mut gone = Vec::new();
+        for (id, live) in self.rows.iter().take(count.saturating_sub(protected)) {
+            if count <= max_rows && bytes <= max_bytes {
+                break;
+            }
+            if may_go(*id, live) {
+                (count, bytes) = (count - 1, bytes - live.bytes);
+                gone.push(*id);
+            }
+        }
+        gone.into_iter().for_each(|id| self.remove(id));
+    }
+}
