@@ -3,7 +3,9 @@
 //! The supported interface is the C header, `include/acp.h`. The Rust modules are public for the project's own tests;
 //! `docs/architecture.md` shows how they fit together.
 
+pub mod client;
 pub mod diff;
+pub mod ffi;
 pub mod model;
 pub mod process;
 pub mod project;

@@ -38,8 +38,10 @@ fn is_committed(generated: &[u8]) -> bool {
 
 fn generate() -> Result<Vec<u8>> {
     let config = cbindgen::Config::from_file(layout::root().join("cbindgen.toml")).map_err(|error| anyhow!(error))?;
-    // Only the boundary is read, so no constant or type of another module can reach the header.
-    let builder = cbindgen::Builder::new().with_config(config).with_src(layout::root().join("src/ffi/mod.rs"));
+    // Only the boundary and the shared enums are read, so no constant of another module can reach the header.
+    let sources = ["src/model/mod.rs", "src/ffi/mod.rs"].map(|source| layout::root().join(source));
+    let builder =
+        sources.iter().fold(cbindgen::Builder::new().with_config(config), |builder, source| builder.with_src(source));
     let mut header = Vec::new();
     builder.generate().context("cbindgen cannot read src/ffi")?.write(&mut header);
     Ok(header)

@@ -12,7 +12,7 @@ use super::kit::opencode::Config;
 use super::ledger::{self, Ledger};
 use super::mcp::{self, Reach};
 use super::{Env, Project};
-use crate::model::{Check, EditorContext, Evidence, McpServer, Verdict};
+use crate::model::{Check, EditorContext, Evidence, McpServer, McpTransport, Verdict};
 use crate::redact::Redactor;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -25,6 +25,7 @@ pub struct Inputs<'a> {
     pub is_guard_on: bool,
     /// The servers that a session would get: the host's, or the discovered one.
     pub servers: &'a [McpServer],
+    pub takes_http_mcp: bool,
     pub editor: &'a EditorContext,
     /// The session's current model, once there is one.
     pub model: Option<&'a str>,
@@ -101,6 +102,10 @@ fn servers(inputs: &Inputs) -> Check {
         return warning("mcp", findings.join(" "), advice);
     }
     let outcome = |server: &McpServer| match mcp::probe(server, PROBE_TIMEOUT) {
+        _ if !inputs.takes_http_mcp && matches!(server.transport, McpTransport::Http { .. }) => {
+            let finding = format!("This agent cannot use the MCP server {}, which is served over HTTP.", server.name);
+            warning("mcp", finding, "Use another agent to see or change the editor.")
+        }
         Ok(Reach::Answered) => pass("mcp", format!("The MCP server {} answers and accepts us.", server.name)),
         Ok(Reach::NotChecked) => {
             let finding = format!("The MCP server {} was not checked, as it does not use plain HTTP.", server.name);

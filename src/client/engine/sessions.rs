@@ -1,0 +1,242 @@
+//! Sessions: their table, their titles and selectors, and closing them.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use serde_json::Value;
+
+use super::requests::Purpose;
+use super::turns::Turn;
+use super::{Completion, DONE, Engine, LATER};
+use crate::model::{
+    Body, Capability, Failure, Id, OpenMode, Outcome, Prompt, SessionState, SessionStatus, Status, Update,
+};
+use crate::project::context;
+use crate::protocol::{Selectors, Subagent, Time, label, outgoing};
+use crate::transcript::Transcript;
+
+/// Sub-agents' sessions count too; idle ones make way for new ones.
+pub const MAX_SESSIONS: usize = 256;
+
+#[derive(Default)]
+pub struct Session {
+    pub status: SessionStatus,
+    pub transcript: Transcript,
+    pub selectors: Selectors,
+    pub command_names: Vec<String>,
+    pub queue: VecDeque<(Id, Prompt)>,
+    pub turn: Option<Turn>,
+    /// How the host wanted it opened, and the call that did. 0 once that is done.
+    pub open_mode: OpenMode,
+    pub open_call: Id,
+    /// The agent has a conversation under its key, and the host has the rows.
+    pub has_history: bool,
+    /// The agent is replaying what the host already has.
+    pub is_muted: bool,
+    pub needs_playbook: bool,
+    /// Files that the user took back, for the next prompt's context.
+    pub undone: Vec<String>,
+    /// When to show the held-back end of text that came outside a turn.
+    pub release_at: Option<Time>,
+    /// For a sub-agent: whether it may be cancelled by itself.
+    pub takes_cancel: bool,
+}
+
+impl Engine {
+    /// The session that a host's id names.
+    pub(super) fn resolve(&self, session: Id) -> Outcome<Id> {
+        let found = match session {
+            0 => self.sessions.iter().rfind(|(_, session)| session.status.parent == 0),
+            _ => self.sessions.get_key_value(&session),
+        };
+        let stale =
+            || if session == 0 { "No session is open.".into() } else { format!("Session {session} is not open.") };
+        found.map(|(id, _)| *id).ok_or_else(|| Status::StaleId.because(stale()))
+    }
+
+    /// A session that the agent knows and that takes requests.
+    fn resolve_online(&self, session: Id) -> Outcome<(Id, &Session)> {
+        let id = self.resolve(session)?;
+        self.check_connected()?;
+        let session = &self.sessions[&id];
+        match session.status.state {
+            SessionState::Opening | SessionState::Offline => {
+                Err(Status::NotReady.because("The session is not open yet."))
+            }
+            _ if session.status.parent != 0 => {
+                Err(Status::Unsupported.because("A sub-agent's session cannot be changed."))
+            }
+            _ => Ok((id, session)),
+        }
+    }
+
+    /// The session that the agent's id names.
+    pub(super) fn session_by_key(&self, key: &str) -> Option<Id> {
+        self.sessions.iter().find(|(_, session)| !key.is_empty() && session.status.key == key).map(|(id, _)| *id)
+    }
+
+    pub(super) fn session_ids(&self, wanted: impl Fn(&Session) -> bool) -> Vec<Id> {
+        self.sessions.iter().filter(|(_, session)| wanted(session)).map(|(id, _)| *id).collect()
+    }
+
+    /// The session that the host opened, above any sub-agents.
+    pub(super) fn root_of(&self, mut id: Id) -> Id {
+        while let Some(parent) =
+            self.sessions.get(&id).map(|session| session.status.parent).filter(|parent| *parent != 0)
+        {
+            id = parent;
+        }
+        id
+    }
+
+    pub(super) fn insert_session(&mut self, id: Id, session: Session) {
+        let status = session.status.clone();
+        self.sessions.insert(id, Session { transcript: Transcript::new(id), ..session });
+        self.emit(id, id, Body::Session(status));
+    }
+
+    /// Tells the host, if that changes anything.
+    pub(super) fn change_session(&mut self, id: Id, change: impl FnOnce(&mut SessionStatus)) {
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        let before = session.status.clone();
+        change(&mut session.status);
+        if session.status != before {
+            let status = session.status.clone();
+            self.emit(id, id, Body::Session(status));
+        }
+    }
+
+    pub(super) fn set_session_state(&mut self, id: Id, state: SessionState) {
+        self.change_session(id, |status| status.state = state);
+    }
+
+    /// Some agents make a title of the whole first prompt.
+    pub(super) fn shown_title(&self, title: &str) -> String {
+        label(context::strip(title).trim(), self.redactor())
+    }
+
+    pub(super) fn set_title(&mut self, id: Id, title: &str) {
+        let title = self.shown_title(title);
+        self.change_session(id, |status| status.title = title);
+    }
+
+    pub(super) fn request_title(&mut self, call: Id, session: Id, title: String) -> Outcome<Completion> {
+        let (id, session) = self.resolve_online(session)?;
+        self.check_offered(Capability::SetTitle, "rename sessions")?;
+        self.request(outgoing::set_title(&session.status.key, &title), call, Purpose::SetTitle { session: id, title });
+        LATER
+    }
+
+    pub(super) fn set_selector(&mut self, call: Id, session: Id, key: String, value: String) -> Outcome<Completion> {
+        let (id, session) = self.resolve_online(session)?;
+        let message = session.selectors.change(&session.status.key, &key, &value)?;
+        self.request(message, call, Purpose::SetSelector { session: id, key, value });
+        LATER
+    }
+
+    pub(super) fn on_selector_set(&mut self, id: Id, key: &str, value: &str, reply: &Value) {
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        session.selectors.confirm(key, value);
+        session.selectors.replace_options(reply, &self.outlet.redactor);
+        self.emit_selectors(id);
+    }
+
+    pub(super) fn emit_selectors(&mut self, id: Id) {
+        let selectors = self.sessions.get(&id).into_iter().flat_map(|session| session.selectors.visible().cloned());
+        self.emit(id, id, Body::Selectors(selectors.collect()));
+    }
+
+    pub(super) fn on_subagent(&mut self, parent: Id, mut subagent: Subagent) {
+        let known = self.session_by_key(&subagent.key);
+        if self.sessions[&parent].is_muted || known.is_some_and(|id| self.sessions[&id].status.parent != parent) {
+            return;
+        }
+        if known.is_none() && self.sessions.len() >= MAX_SESSIONS {
+            let is_spent = |session: &Session| session.status.parent != 0 && session.status.state == SessionState::Idle;
+            let has_children = |id: Id| self.sessions.values().any(|session| session.status.parent == id);
+            if let Some(spent) = self.session_ids(is_spent).into_iter().find(|id| *id != parent && !has_children(*id)) {
+                self.forget_session(spent, &Status::Withdrawn.because("The sub-agent's session was closed."));
+            }
+        }
+        let child = known.or_else(|| {
+            let id = (self.sessions.len() < MAX_SESSIONS).then(|| self.outlet.ids.issue())?;
+            let status =
+                SessionStatus { state: SessionState::Idle, key: subagent.key.clone(), title: String::new(), parent };
+            self.insert_session(id, Session { status, ..Session::default() });
+            Some(id)
+        });
+        if let Some(child) = child {
+            if let Some((session, takes_cancel)) = self.sessions.get_mut(&child).zip(subagent.takes_cancel) {
+                session.takes_cancel = takes_cancel;
+            }
+            if !subagent.title.is_empty() {
+                self.set_title(child, &subagent.title);
+            }
+            self.change_session(child, |status| status.state = subagent.state.unwrap_or(status.state));
+            subagent.row.child_session = child;
+        }
+        self.apply_to_transcript(parent, Update::Tool(subagent.row));
+    }
+
+    pub(super) fn close_session(&mut self, call: Id, session: Id) -> Outcome<Completion> {
+        let id = self.resolve(session)?;
+        let key = self.resolve_online(id).map(|(_, session)| session.status.key.clone());
+        self.cancel(id).ok();
+        self.forget_session(id, &Status::Withdrawn.because("The session was closed."));
+        match key {
+            Ok(key) if self.agent.can(Capability::CloseSession) => {
+                self.request(outgoing::close_session(&key), call, Purpose::Close)
+            }
+            _ => return DONE,
+        }
+        LATER
+    }
+
+    pub(super) fn delete_session(&mut self, call: Id, key: String) -> Outcome<Completion> {
+        self.check_offered(Capability::DeleteSession, "delete sessions")?;
+        self.request(outgoing::delete_session(&key), call, Purpose::Delete { key });
+        LATER
+    }
+
+    pub(super) fn on_deleted(&mut self, key: &str) {
+        if let Some(id) = self.session_by_key(key) {
+            self.forget_session(id, &Status::Withdrawn.because("The session was deleted."));
+        }
+    }
+
+    pub(super) fn forget_session(&mut self, id: Id, cause: &Failure) {
+        for child in self.session_ids(|session| session.status.parent == id) {
+            self.forget_session(child, cause);
+        }
+        self.interrupt(id, cause, SessionState::Closed);
+        self.sessions.remove(&id);
+    }
+
+    pub(super) fn take_sessions_offline(&mut self, cause: &Failure) {
+        for id in self.session_ids(|session| session.status.parent != 0) {
+            self.forget_session(id, &Status::Withdrawn.because(&cause.text));
+        }
+        for id in self.session_ids(|session| session.status.state != SessionState::Offline) {
+            self.interrupt(id, cause, SessionState::Offline);
+        }
+    }
+
+    /// Settles all that a session waits for, keeping its text so far.
+    pub(super) fn interrupt(&mut self, id: Id, cause: &Failure, state: SessionState) {
+        let is_its = |purpose: &Purpose| matches!(purpose, Purpose::Open { session, .. } | Purpose::Prompt { session } if *session == id);
+        while self.requests.abandon(|pending| is_its(&pending.purpose)).is_some() {}
+        self.cancel_questions(id);
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        session.transcript.cancel_tools();
+        session.transcript.end_message();
+        let (open_call, has_turn) = (mem::take(&mut session.open_call), session.turn.is_some());
+        if has_turn {
+            self.end_turn(id, Err(cause.clone()), state);
+        } else if cause.status != Status::Withdrawn {
+            self.show_error(id, &cause.text);
+        }
+        self.return_queued_prompts(id, cause);
+        self.set_session_state(id, state);
+        self.done(open_call, Err(cause.clone()));
+    }
+}

@@ -1,0 +1,103 @@
+//! The host's handle, the background thread behind it, and the two queues between them.
+
+mod assets;
+mod diagnostics;
+pub mod engine;
+mod fault;
+mod launcher;
+mod ledger;
+mod queue;
+mod review;
+mod setup;
+mod wire_log;
+mod worker;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+pub use diagnostics::Diagnostics;
+pub(crate) use fault::fault_point;
+#[cfg(feature = "fault-injection")]
+pub use fault::plant_panic;
+pub use queue::{Batch, EventReader};
+pub use setup::Setup;
+use worker::{Inbox, Mail};
+
+use crate::model::{Command, Config, Id, Ids, Status};
+
+const MAX_WAITING_CALLS: usize = 8192;
+/// After the shutdown wait, for ending the process tree and finishing the ledger.
+const DESTROY_GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+struct Shared {
+    waiting_calls: AtomicUsize,
+    has_panicked: AtomicBool,
+}
+
+pub struct Client {
+    inbox: Inbox,
+    ids: Ids,
+    shared: Arc<Shared>,
+    worker: Option<JoinHandle<()>>,
+    /// Disconnects when the worker ends.
+    worker_end: Receiver<()>,
+    destroy_wait: Duration,
+}
+
+impl Client {
+    pub fn start<B: Batch>(config: Config) -> Result<(Self, EventReader<B>), Status> {
+        fault::silence_panics();
+        let (writer, reader) = queue::new(config.limits.output_bytes);
+        let (inbox, mail) = Inbox::new();
+        let (is_working, worker_end) = crossbeam_channel::bounded(0);
+        let destroy_wait = config.limits.shutdown_wait + DESTROY_GRACE;
+        let mut client =
+            Self { inbox, ids: Ids::default(), shared: Arc::default(), worker: None, worker_end, destroy_wait };
+        let links = worker::Links { inbox: client.inbox.clone(), mail, shared: client.shared.clone(), events: writer };
+        let ids = client.ids.clone();
+        let work = move || {
+            let _is_working = is_working;
+            worker::run(config, ids, links);
+        };
+        client.worker =
+            Some(std::thread::Builder::new().name("acp-client".into()).spawn(work).or(Err(Status::Internal))?);
+        Ok((client, reader))
+    }
+
+    pub fn submit(&self, command: Command) -> Result<Id, Status> {
+        if self.shared.has_panicked.load(Ordering::Relaxed) {
+            return Err(Status::Internal);
+        }
+        let one_more = |waiting: usize| (waiting < MAX_WAITING_CALLS).then_some(waiting + 1);
+        self.shared
+            .waiting_calls
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more)
+            .or(Err(Status::TooMany))?;
+        let call = self.ids.issue();
+        self.inbox.post(Mail::Command(call, command));
+        Ok(call)
+    }
+
+    /// Runs the body of a host's call. A panic in it fails the client instead of unwinding into the host.
+    pub fn guarded<T>(&self, call: impl FnOnce() -> Result<T, Status>) -> Result<T, Status> {
+        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+            self.inbox.post(Mail::Panicked(fault::describe(&panic)));
+            Err(Status::Internal)
+        })
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.inbox.post(Mail::Destroy);
+        // A worker that a dead disk holds up is left to finish alone, which is safe since the library stays loaded.
+        if self.worker_end.recv_timeout(self.destroy_wait) == Err(RecvTimeoutError::Disconnected) {
+            self.worker.take().map(JoinHandle::join);
+        }
+    }
+}

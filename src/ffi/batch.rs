@@ -1,0 +1,352 @@
+//! Lays events out as C structs in an arena. It runs on the background thread, so that a tick only passes pointers.
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+use super::*;
+use crate::client;
+use crate::model::{
+    AgentStatus, Block, Body, ChangeSet, Choice, Elicitation, Event, FileDiff, Permission, Row, Selector, Status,
+};
+
+/// A batch that had to grow past this for an image gives the memory back.
+const KEPT_ARENA_BYTES: usize = 256 << 10;
+
+#[derive(Default)]
+pub struct Batch {
+    arena: Arena,
+    /// Addresses of `acp_event`s in the arena.
+    events: Vec<usize>,
+}
+
+impl client::Batch for Batch {
+    fn push(&mut self, event: &Event) {
+        let event = self.arena.put(self.arena.event(event));
+        self.events.push(event.expose_provenance());
+    }
+
+    fn events(&self) -> &[usize] {
+        &self.events
+    }
+
+    fn bytes(&self) -> usize {
+        self.arena.used.get()
+    }
+
+    fn clear(&mut self) {
+        self.events.clear();
+        self.arena.used.set(0);
+        self.arena.bump.reset();
+        if self.arena.bump.allocated_bytes() > KEPT_ARENA_BYTES {
+            self.arena.bump = Bump::new();
+        }
+    }
+}
+
+#[derive(Default)]
+struct Arena {
+    bump: Bump,
+    used: Cell<usize>,
+}
+
+impl Arena {
+    fn count(&self, bytes: usize) {
+        self.used.set(self.used.get() + bytes);
+    }
+
+    fn put<T>(&self, value: T) -> *const T {
+        self.count(size_of::<T>());
+        self.bump.alloc(value)
+    }
+
+    fn bytes(&self, bytes: &[u8]) -> *const u8 {
+        self.count(bytes.len() + 1);
+        let mut copy = bumpalo::collections::Vec::with_capacity_in(bytes.len() + 1, &self.bump);
+        copy.extend_from_slice_copy(bytes);
+        copy.push(0);
+        copy.into_bump_slice().as_ptr()
+    }
+
+    fn str(&self, text: &str) -> acp_str {
+        let ptr = if text.is_empty() { c"".as_ptr() } else { self.bytes(text.as_bytes()).cast() };
+        acp_str { ptr, len: text.len() }
+    }
+
+    fn array<T, C>(&self, items: &[T], convert: impl Fn(&T) -> C) -> *const C {
+        self.count(items.len() * size_of::<C>());
+        self.bump.alloc_slice_fill_iter(items.iter().map(convert)).as_ptr()
+    }
+
+    fn list<T, C>(&self, items: &[T], convert: impl Fn(&T) -> C) -> *const *const C {
+        self.array(items, |item| self.put(convert(item)))
+    }
+
+    fn event(&self, event: &Event) -> acp_event {
+        let none = acp_event_data { row: std::ptr::null() };
+        let whole = |kind: EventKind, code, text, data| acp_event {
+            kind: kind as u32,
+            code,
+            session: event.session,
+            id: event.id,
+            text: self.str(text),
+            data,
+        };
+        let text = |kind, text| whole(kind, 0, text, none);
+        macro_rules! data {
+            ($kind:ident, $member:ident: $value:expr) => {
+                whole(EventKind::$kind, 0, "", acp_event_data { $member: self.put($value) })
+            };
+        }
+        match &event.body {
+            Body::Done(Ok(())) => whole(EventKind::Done, Status::Ok as i32, "", none),
+            Body::Done(Err(failure)) => whole(EventKind::Done, failure.status as i32, &failure.text, none),
+            Body::TurnEnded(end) => whole(EventKind::TurnEnded, end.reason as i32, &end.name, none),
+            Body::RowAppended(piece) => text(EventKind::RowAppended, piece),
+            Body::PromptQueued(start) => text(EventKind::PromptQueued, start),
+            Body::PromptReturned(piece) => text(EventKind::PromptReturned, piece),
+            Body::Text(piece) => text(EventKind::Text, piece),
+            Body::RowRemoved => text(EventKind::RowRemoved, ""),
+            Body::TurnStarted => text(EventKind::TurnStarted, ""),
+            Body::RequestClosed => text(EventKind::RequestClosed, ""),
+            Body::Agent(agent) => data!(Agent, agent: self.agent(agent)),
+            Body::RowAdded(row) => data!(RowAdded, row: self.row(row)),
+            Body::RowReplaced(row) => data!(RowReplaced, row: self.row(row)),
+            Body::Permission(permission) => data!(Permission, permission: self.permission(permission)),
+            Body::Elicitation(elicitation) => data!(Elicitation, elicitation: self.elicitation(elicitation)),
+            Body::Changes(changes) => data!(Changes, changes: self.changes(changes)),
+            Body::Diff(diff) => data!(Diff, diff: self.diff(diff)),
+            Body::Session(session) => data!(Session, session: acp_session {
+                state: session.state as u32,
+                key: self.str(&session.key),
+                title: self.str(&session.title),
+                parent: session.parent,
+            }),
+            Body::RowBlocks(change) => data!(RowBlocks, blocks: acp_blocks {
+                first: change.first as usize,
+                items: self.list(&change.blocks, |block| self.block(block)),
+                count: change.blocks.len(),
+            }),
+            Body::RowImage(image) => data!(RowImage, image: acp_image {
+                mime_type: self.str(&image.mime_type),
+                data: self.bytes(&image.bytes),
+                data_len: image.bytes.len(),
+            }),
+            Body::Selectors(selectors) => data!(Selectors, selectors: acp_selectors {
+                items: self.list(selectors, |selector| self.selector(selector)),
+                count: selectors.len(),
+            }),
+            Body::Commands(commands) => data!(Commands, commands: acp_commands {
+                items: self.list(commands, |command| acp_command {
+                    name: self.str(&command.name),
+                    description: self.str(&command.description),
+                    hint: self.str(&command.hint),
+                }),
+                count: commands.len(),
+            }),
+            Body::Usage(usage) => data!(Usage, usage: acp_usage {
+                used_tokens: usage.used_tokens,
+                window_tokens: usage.window_tokens,
+                cost: usage.cost,
+                currency: self.str(&usage.currency),
+            }),
+            Body::SessionPage(page) => data!(SessionPage, session_page: acp_session_page {
+                items: self.list(&page.sessions, |session| acp_stored_session {
+                    key: self.str(&session.key),
+                    title: self.str(&session.title),
+                    updated_at: self.str(&session.updated_at),
+                }),
+                count: page.sessions.len(),
+                next_cursor: self.str(&page.next_cursor),
+            }),
+            Body::Presets(presets) => data!(Presets, presets: acp_presets {
+                items: self.list(presets, |preset| acp_preset {
+                    name: self.str(preset.name),
+                    title: self.str(preset.title),
+                    program: self.str(&preset.program.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default()),
+                    install_hint: self.str(preset.install_hint),
+                }),
+                count: presets.len(),
+            }),
+            Body::Checks(checks) => data!(Checks, checks: acp_checks {
+                items: self.list(checks, |check| acp_check {
+                    key: self.str(check.id),
+                    verdict: check.verdict as u32,
+                    finding: self.str(&check.finding),
+                    advice: self.str(&check.advice),
+                }),
+                count: checks.len(),
+            }),
+        }
+    }
+
+    fn agent(&self, agent: &AgentStatus) -> acp_agent {
+        let no_command = Default::default();
+        acp_agent {
+            state: agent.state as u32,
+            capabilities: agent.capabilities,
+            problem: self.str(&agent.problem),
+            name: self.str(&agent.name),
+            version: self.str(&agent.version),
+            login: agent.login as u32,
+            account: self.str(&agent.account),
+            login_methods: self.list(&agent.login_methods, |method| {
+                let command = method.terminal.as_ref().unwrap_or(&no_command);
+                acp_login_method {
+                    key: self.str(&method.id),
+                    name: self.str(&method.name),
+                    description: self.str(&method.description),
+                    program: self.str(&command.program),
+                    args: self.array(&command.args, |arg| self.str(arg)),
+                    arg_count: command.args.len(),
+                    env: self
+                        .array(&command.env, |(name, value)| acp_pair { name: self.str(name), value: self.str(value) }),
+                    env_count: command.env.len(),
+                    cwd: self.str(&command.cwd),
+                }
+            }),
+            login_method_count: agent.login_methods.len(),
+        }
+    }
+
+    fn row(&self, row: &Row) -> acp_row {
+        acp_row {
+            kind: row.kind as u32,
+            is_replay: row.is_replay.into(),
+            turn: row.turn,
+            text: self.str(&row.text),
+            is_warning: row.is_warning.into(),
+            is_cut: row.is_cut.into(),
+            title: self.str(&row.title),
+            progress: row.progress as u32,
+            tool_kind: row.tool_kind as u32,
+            has_exit_code: row.exit_code.is_some().into(),
+            exit_code: row.exit_code.unwrap_or(0),
+            locations: self
+                .list(&row.locations, |place| acp_location { path: self.str(&place.path), line: place.line }),
+            location_count: row.locations.len(),
+            diffs: self.list(&row.diffs, |diff| self.diff(diff)),
+            diff_count: row.diffs.len(),
+            child_session: row.child_session,
+            steps: self
+                .list(&row.steps, |step| acp_plan_step { text: self.str(&step.text), progress: step.progress as u32 }),
+            step_count: row.steps.len(),
+        }
+    }
+
+    fn diff(&self, diff: &FileDiff) -> acp_diff {
+        acp_diff {
+            path: self.str(&diff.path),
+            added: diff.added,
+            removed: diff.removed,
+            is_cut: diff.is_cut.into(),
+            hunks: self.list(&diff.hunks, |hunk| acp_hunk {
+                old_start: hunk.old_start,
+                new_start: hunk.new_start,
+                lines: self
+                    .array(&hunk.lines, |line| acp_diff_line { kind: line.kind as u32, text: self.str(&line.text) }),
+                line_count: hunk.lines.len(),
+            }),
+            hunk_count: diff.hunks.len(),
+        }
+    }
+
+    fn block(&self, block: &Block) -> acp_block {
+        acp_block {
+            kind: block.kind as u32,
+            level: block.level,
+            list_depth: block.list_depth,
+            quote_depth: block.quote_depth,
+            continues: block.continues.into(),
+            same_line: block.same_line.into(),
+            label: self.str(&block.label),
+            text: self.str(&block.text),
+            spans: self.array(&block.spans, |span| acp_span {
+                start: span.start,
+                len: span.len,
+                style: span.style,
+                column: span.column,
+                link: span.link as u32,
+                line: span.line,
+                target: self.str(&span.target),
+            }),
+            span_count: block.spans.len(),
+        }
+    }
+
+    fn permission(&self, permission: &Permission) -> acp_permission {
+        let options = &permission.options;
+        acp_permission {
+            tool: self.put(self.row(&permission.tool)),
+            row: permission.row_id,
+            is_mcp_tool: permission.is_mcp_tool.into(),
+            options: self.list(options, |option| acp_option { kind: option.kind as u32, name: self.str(&option.name) }),
+            option_count: options.len(),
+        }
+    }
+
+    fn choices(&self, choices: &[Choice]) -> *const *const acp_choice {
+        self.list(choices, |choice| acp_choice {
+            value: self.str(&choice.value),
+            name: self.str(&choice.name),
+            description: self.str(&choice.description),
+            group: self.str(&choice.group),
+            context_tokens: choice.context_tokens,
+        })
+    }
+
+    fn elicitation(&self, elicitation: &Elicitation) -> acp_elicitation {
+        acp_elicitation {
+            message: self.str(&elicitation.message),
+            fields: self.list(&elicitation.fields, |field| acp_field {
+                key: self.str(&field.key),
+                title: self.str(&field.title),
+                description: self.str(&field.description),
+                kind: field.kind as u32,
+                is_required: field.is_required.into(),
+                format: self.str(&field.format),
+                pattern: self.str(&field.pattern),
+                minimum: field.minimum.unwrap_or(f64::NEG_INFINITY),
+                maximum: field.maximum.unwrap_or(f64::INFINITY),
+                choices: self.choices(&field.choices),
+                choice_count: field.choices.len(),
+                defaults: self.array(&field.defaults, |value| self.str(value)),
+                default_count: field.defaults.len(),
+            }),
+            field_count: elicitation.fields.len(),
+            url: self.str(&elicitation.url),
+            host: self.str(&elicitation.host),
+            warning: self.str(&elicitation.warning),
+        }
+    }
+
+    fn selector(&self, selector: &Selector) -> acp_selector {
+        acp_selector {
+            key: self.str(&selector.key),
+            name: self.str(&selector.name),
+            description: self.str(&selector.description),
+            kind: selector.kind as u32,
+            is_switch: selector.is_switch.into(),
+            value: self.str(&selector.value),
+            choices: self.choices(&selector.choices),
+            choice_count: selector.choices.len(),
+        }
+    }
+
+    fn changes(&self, changes: &ChangeSet) -> acp_changes {
+        acp_changes {
+            set: changes.id,
+            undoes: changes.undoes,
+            label: self.str(&changes.label),
+            unix_seconds: changes.unix_seconds,
+            files: self.list(&changes.files, |file| acp_file_change {
+                path: self.str(&file.path),
+                kind: file.kind as u32,
+                undoable: file.undoable as u32,
+                added: file.added,
+                removed: file.removed,
+            }),
+            file_count: changes.files.len(),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The calls that hand a command to the background thread.
+
+// Each block only reads arguments, which the host keeps valid for the call.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+use super::{acp_client, acp_context, acp_evidence, acp_id, acp_pair, acp_prompt, acp_str, read};
+use crate::client::fault_point;
+use crate::model::{Command, Reply, ReviewCall, Status};
+
+/// For `acp_respond_permission`: none of the options.
+pub const ACP_NO_OPTION: u32 = 0xFFFF_FFFF;
+
+unsafe fn submit(client: *mut acp_client, command: impl FnOnce() -> Result<Command, Status>) -> acp_id {
+    let Some(acp_client { calls: client, .. }) = (unsafe { client.as_ref() }) else {
+        return Status::NullPointer as acp_id;
+    };
+    let submitted = client.guarded(|| {
+        fault_point("call");
+        client.submit(command()?)
+    });
+    submitted.unwrap_or_else(|status| status as acp_id)
+}
+
+/// Queues a prompt, which becomes a turn with the same id when the session is idle. It is done when that turn has
+/// ended and its changes are known. A prompt that fails comes back in `ACP_EVENT_PROMPT_RETURNED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_send_prompt(
+    client: *mut acp_client,
+    session: acp_id,
+    prompt: *const acp_prompt,
+) -> acp_id {
+    unsafe { submit(client, || Ok(Command::SendPrompt { session, prompt: read::prompt(prompt)? })) }
+}
+
+/// Answers a permission with the option at index `option`. `ACP_NO_OPTION` answers "cancelled", which some agents take
+/// as the end of the turn: to say no, pick a reject option.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_respond_permission(client: *mut acp_client, permission: acp_id, option: u32) -> acp_id {
+    let option = (option != ACP_NO_OPTION).then_some(option as usize);
+    unsafe { submit(client, || Ok(Command::RespondPermission { permission, option })) }
+}
+
+/// Gets all of a pending permission's title, input and diffs, redacted but uncut, as `ACP_EVENT_TEXT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_request_detail(client: *mut acp_client, permission: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::RequestDetail { permission })) }
+}
+
+/// Answers an elicitation with an `ACP_REPLY_*` and, to accept a form, its answers by field key. If one is not valid
+/// the call fails, names the field and leaves the form open.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_respond_elicitation(
+    client: *mut acp_client,
+    elicitation: acp_id,
+    reply: u32,
+    answers: *const acp_pair,
+    answer_count: usize,
+) -> acp_id {
+    unsafe {
+        submit(client, || {
+            let reply = read::one_of(&[Reply::Cancel, Reply::Decline, Reply::Accept], reply)?;
+            Ok(Command::RespondElicitation { elicitation, reply, answers: read::pairs(answers, answer_count)? })
+        })
+    }
+}
+
+/// Cancels the session's turn, if it has one, and returns its queued prompts. The agent and the session live on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_cancel(client: *mut acp_client, session: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Cancel { session })) }
+}
+
+/// Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_withdraw(client: *mut acp_client, call: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Withdraw { call })) }
+}
+
+/// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_set_selector(
+    client: *mut acp_client,
+    session: acp_id,
+    key: acp_str,
+    value: acp_str,
+) -> acp_id {
+    unsafe { submit(client, || Ok(Command::SetSelector { session, key: read::text(key)?, value: read::text(value)? })) }
+}
+
+/// Ends the agent's process tree. It is done when nothing is left running. Output that was not read yet is discarded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_stop(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Stop)) }
+}
+
+/// Starts the agent, stopping it first if it runs, and opens the sessions again under their ids and with their rows.
+/// A session that the agent cannot bring back goes on as a new one, with a notice.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_restart(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Restart)) }
+}
+
+/// Opens another session by an `ACP_OPEN_*`; `key` is for loading and resuming. The call's id is the session's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_open_session(client: *mut acp_client, open_mode: u32, key: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::OpenSession { mode: read::open_mode(open_mode)?, key: read::text(key)? })) }
+}
+
+/// Cancels the session's turn and closes it. The agent keeps its history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_close_session(client: *mut acp_client, session: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::CloseSession { session })) }
+}
+
+/// Has the agent delete a stored session. If it is open here, it is closed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_delete_session(client: *mut acp_client, key: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::DeleteSession { key: read::text(key)? })) }
+}
+
+/// Has the agent rename a session.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_set_title(client: *mut acp_client, session: acp_id, title: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::SetTitle { session, title: read::text(title)? })) }
+}
+
+/// Gets a page of this project's stored sessions as `ACP_EVENT_SESSION_PAGE`. An empty cursor is the first page.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_list_sessions(client: *mut acp_client, cursor: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::ListSessions { cursor: read::text(cursor)? })) }
+}
+
+/// Logs in by the key of a method that has no `program`, then opens the sessions that waited for it. It has no
+/// deadline, since the user may be in a browser; `acp_withdraw` gives up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_login(client: *mut acp_client, method: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Login { method: read::text(method)? })) }
+}
+
+/// Has the agent forget its credentials.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_logout(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Logout)) }
+}
+
+/// Asks the agent whether it is logged in. The answer is an `ACP_EVENT_AGENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_request_login_status(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::RequestLoginStatus)) }
+}
+
+/// Replaces the editor context that goes with later prompts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_set_context(client: *mut acp_client, context: *const acp_context) -> acp_id {
+    unsafe { submit(client, || Ok(Command::SetContext(Box::new(read::context(context)?)))) }
+}
+
+/// Gets the context that the next prompt of the session opened last would carry, as `ACP_EVENT_TEXT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_preview_context(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::PreviewContext)) }
+}
+
+/// Adds a redacted entry to the project's ledger. It is done when the entry is on disk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_add_evidence(client: *mut acp_client, evidence: *const acp_evidence) -> acp_id {
+    unsafe { submit(client, || Ok(Command::AddEvidence(read::evidence(evidence)?))) }
+}
+
+/// Checks the agent, the kit, the guard, the context, the ledger and the MCP server: `ACP_EVENT_CHECKS`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_validate(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Validate)) }
+}
+
+/// Gets the presets and where each is installed, as `ACP_EVENT_PRESETS`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_list_agents(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::ListAgents)) }
+}
+
+/// Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_request_diagnostics(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::RequestDiagnostics)) }
+}
+
+/// Gets what recent turns and undos changed, also those of earlier runs, as one `ACP_EVENT_CHANGES` each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_list_changes(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::List))) }
+}
+
+/// Gets the hunks of one file of a change set as `ACP_EVENT_DIFF`, cut at `output_bytes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_request_diff(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Diff { set, path: read::text(path)? }))) }
+}
+
+/// Gets what `acp_undo` would do as `ACP_EVENT_CHANGES`, or fails as it would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_preview_undo(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::PreviewUndo { set, path: read::optional(path)? }))) }
+}
+
+/// Takes back one file of a change set or, with an empty path, all of it. Nothing is touched when a turn is running or
+/// a file has changed since or is read-only. The `ACP_EVENT_CHANGES` that follows is a set that can be undone in turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_undo(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Undo { set, path: read::optional(path)? }))) }
+}

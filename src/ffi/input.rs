@@ -1,0 +1,157 @@
+//! The structs that a host passes in.
+
+use super::{acp_pair, acp_str};
+
+/// An MCP server for the agent's sessions. Give either `url` or `program`.
+#[repr(C)]
+pub struct acp_mcp_server {
+    pub size: usize,
+    pub name: acp_str,
+    pub url: acp_str,
+    /// An absolute path.
+    pub program: acp_str,
+    pub args: *const acp_str,
+    pub arg_count: usize,
+    /// Headers for `url`, or environment variables for `program`.
+    pub values: *const acp_pair,
+    pub value_count: usize,
+}
+
+/// What `acp_start` needs. Only `size` and `project_dir` are required.
+#[repr(C)]
+pub struct acp_config {
+    pub size: usize,
+    /// The folder that holds the .uproject file. The agent starts there.
+    pub project_dir: acp_str,
+    /// A preset: opencode, pi, pig, claude, codex, gemini or copilot. Default: opencode, unless `program` is set.
+    pub agent: acp_str,
+    /// An absolute path outside the project. With `agent` it replaces that preset's lookup; alone it is a custom agent.
+    pub program: acp_str,
+    /// They follow the preset's own. Quotes and control characters are refused.
+    pub args: *const acp_str,
+    pub arg_count: usize,
+    /// Set for the agent on top of the host's environment.
+    pub env: *const acp_pair,
+    pub env_count: usize,
+    /// `ACP_FLAG_*` bits.
+    pub flags: u32,
+    /// An `ACP_OPEN_*` for the first session.
+    pub open_mode: u32,
+    /// The first session's key, to load or resume it.
+    pub session_key: acp_str,
+    /// They replace the server that the project's settings name.
+    pub mcp_servers: *const acp_mcp_server,
+    pub mcp_server_count: usize,
+    /// More values to redact wherever they appear.
+    pub secrets: *const acp_str,
+    pub secret_count: usize,
+    /// For undo data and backups; it must be outside the project. Default: unreal-acp in the user's cache folder.
+    pub user_data_dir: acp_str,
+    /// A file for a redacted, bounded log of the protocol. Default: no log.
+    pub wire_log: acp_str,
+    /// For the start, for `initialize` and for opening a session, each. Default: 120,000.
+    pub startup_timeout_ms: u32,
+    /// For a selector change or another short request. Default: 30,000.
+    pub request_timeout_ms: u32,
+    /// Silence in a turn before a notice says so. Default: 60,000.
+    pub silence_notice_ms: u32,
+    /// How long the agent may ignore a cancel before the session is stuck. Default: 10,000.
+    pub cancel_grace_ms: u32,
+    /// From closing the agent's input to ending its process tree. Default: 2,000.
+    pub shutdown_wait_ms: u32,
+    /// Events that the host has not taken, before the agent's output is left unread. Default: 1 MiB.
+    pub output_bytes: u32,
+    /// One message from the agent. Default: 64 MiB.
+    pub message_bytes: u32,
+    /// The text in one event. Default: 64 KiB.
+    pub event_text_bytes: u32,
+    /// A tool call's or a permission's text, and its diffs. Default: 16 KiB.
+    pub detail_bytes: u32,
+    /// Recent stderr and stray stdout. Default: 4,096.
+    pub diagnostics_chars: u32,
+    /// The editor context. Default: 12,000.
+    pub context_chars: u32,
+    /// Each list in the editor context. Default: 12.
+    pub context_items: u32,
+}
+
+/// What an attachment is.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum AttachmentKind {
+    /// A link to the file at `path`. Every agent takes these.
+    File,
+    /// `data` is an encoded image of `mime_type`. Needs `ACP_CAN_ATTACH_IMAGE`.
+    Image,
+    /// `data` is UTF-8 that stands for `path`. It is redacted. Needs `ACP_CAN_ATTACH_TEXT`.
+    Text,
+}
+
+#[repr(C)]
+pub struct acp_attachment {
+    pub size: usize,
+    /// An `ACP_ATTACH_*`.
+    pub kind: u32,
+    /// Absolute, or relative to the project.
+    pub path: acp_str,
+    /// Default: image/png.
+    pub mime_type: acp_str,
+    pub data: *const u8,
+    pub data_len: usize,
+}
+
+/// The text and the attachments together may hold 32 MiB.
+#[repr(C)]
+pub struct acp_prompt {
+    pub size: usize,
+    pub text: acp_str,
+    pub attachments: *const acp_attachment,
+    pub attachment_count: usize,
+    /// Nonzero leaves the editor context out.
+    pub without_context: u32,
+}
+
+/// An actor or an asset.
+#[repr(C)]
+pub struct acp_editor_object {
+    pub size: usize,
+    pub label: acp_str,
+    pub class_name: acp_str,
+    pub path: acp_str,
+}
+
+/// What the host knows about the editor; what is empty is left out. Of a long list, pass the first items and put its
+/// whole length in `*_total`.
+#[repr(C)]
+pub struct acp_context {
+    pub size: usize,
+    pub project_name: acp_str,
+    pub engine_version: acp_str,
+    pub map: acp_str,
+    /// An `ACP_PLAY_*`.
+    pub play_state: u32,
+    pub actors: *const acp_editor_object,
+    pub actor_count: usize,
+    pub actor_total: usize,
+    pub assets: *const acp_editor_object,
+    pub asset_count: usize,
+    pub asset_total: usize,
+    pub dirty_packages: *const acp_str,
+    pub dirty_package_count: usize,
+    pub dirty_package_total: usize,
+    pub log_errors: *const acp_str,
+    pub log_error_count: usize,
+    pub log_error_total: usize,
+}
+
+/// An entry for the project's evidence ledger.
+#[repr(C)]
+pub struct acp_evidence {
+    pub size: usize,
+    /// Such as "build" or "playtest".
+    pub kind: acp_str,
+    /// Such as "passed" or "failed".
+    pub status: acp_str,
+    pub summary: acp_str,
+    pub details: acp_str,
+}

@@ -1,0 +1,42 @@
+//! The C boundary. It translates and guards, and has no logic. Doc comments here become the header's.
+
+#![allow(unsafe_code, non_camel_case_types)]
+// The header's overview states the one safety contract that all calls share.
+#![allow(clippy::missing_safety_doc)]
+
+mod batch;
+mod client;
+mod commands;
+mod event;
+mod input;
+mod output;
+mod read;
+
+pub use client::*;
+pub use commands::*;
+pub use event::*;
+pub use input::*;
+pub use output::*;
+
+use std::ffi::c_char;
+
+/// Names a call, session, row, permission or elicitation; positive, and never used twice by one client.
+/// Where a call returns one, a negative value is an `ACP_STATUS_*` and the call was not made.
+pub type acp_id = i64;
+
+/// UTF-8 with a length in bytes; it may hold NULs. Strings from the library are never null and are also followed by a
+/// NUL. Strings to the library need no NUL, and may be null when `len` is 0.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct acp_str {
+    pub ptr: *const c_char,
+    pub len: usize,
+}
+
+/// An environment variable, an HTTP header or a form's answer.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct acp_pair {
+    pub name: acp_str,
+    pub value: acp_str,
+}

@@ -1,0 +1,362 @@
+//! The structs that events carry. Lists are arrays of pointers so that their items can grow; spans and diff lines,
+//! of which there are many, are plain arrays and never grow.
+
+use super::{acp_id, acp_pair, acp_str};
+
+/// A way to log in. When `program` is set, run it in a terminal and then call `acp_restart`; otherwise `acp_login`.
+#[repr(C)]
+pub struct acp_login_method {
+    pub key: acp_str,
+    pub name: acp_str,
+    pub description: acp_str,
+    pub program: acp_str,
+    pub args: *const acp_str,
+    pub arg_count: usize,
+    /// To set on top of the host's environment. The values are not redacted.
+    pub env: *const acp_pair,
+    pub env_count: usize,
+    pub cwd: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_agent {
+    /// An `ACP_AGENT_*`.
+    pub state: u32,
+    /// `ACP_CAN_*` bits.
+    pub capabilities: u32,
+    /// Why it failed, with its exit status and recent diagnostics, or why it needs a login.
+    pub problem: acp_str,
+    pub name: acp_str,
+    pub version: acp_str,
+    /// An `ACP_LOGIN_*`.
+    pub login: u32,
+    pub account: acp_str,
+    pub login_methods: *const *const acp_login_method,
+    pub login_method_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_session {
+    /// An `ACP_SESSION_*`.
+    pub state: u32,
+    /// The agent's own name for it, to load it later. Empty until the agent has named it.
+    pub key: acp_str,
+    pub title: acp_str,
+    /// For a sub-agent's session, which takes no prompts, the session that made it; otherwise 0.
+    pub parent: acp_id,
+}
+
+#[repr(C)]
+pub struct acp_location {
+    /// Absolute.
+    pub path: acp_str,
+    /// Counted from 1; 0 for none.
+    pub line: u32,
+}
+
+#[repr(C)]
+pub struct acp_diff_line {
+    /// An `ACP_LINE_*`.
+    pub kind: u32,
+    pub text: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_hunk {
+    /// Line numbers, counted from 1.
+    pub old_start: u32,
+    pub new_start: u32,
+    pub lines: *const acp_diff_line,
+    pub line_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_diff {
+    pub path: acp_str,
+    /// Lines in the whole change, also when it is cut.
+    pub added: u32,
+    pub removed: u32,
+    pub is_cut: u32,
+    pub hunks: *const *const acp_hunk,
+    pub hunk_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_plan_step {
+    pub text: acp_str,
+    /// An `ACP_PROGRESS_*`.
+    pub progress: u32,
+}
+
+#[repr(C)]
+pub struct acp_row {
+    /// An `ACP_ROW_*`.
+    pub kind: u32,
+    /// It comes from a loaded session's history.
+    pub is_replay: u32,
+    /// The turn that it belongs to, or 0.
+    pub turn: acp_id,
+    /// A message's Markdown source, a tool call's input and output, a plan as plain lines, or a notice.
+    pub text: acp_str,
+    /// A notice that deserves attention.
+    pub is_warning: u32,
+    /// From here on, tool calls. Some of the title, text or diffs is left out.
+    pub is_cut: u32,
+    pub title: acp_str,
+    /// An `ACP_PROGRESS_*`.
+    pub progress: u32,
+    /// An `ACP_TOOL_*`.
+    pub tool_kind: u32,
+    pub has_exit_code: u32,
+    pub exit_code: i32,
+    pub locations: *const *const acp_location,
+    pub location_count: usize,
+    pub diffs: *const *const acp_diff,
+    pub diff_count: usize,
+    /// A sub-agent's session, or 0.
+    pub child_session: acp_id,
+    /// A plan's steps.
+    pub steps: *const *const acp_plan_step,
+    pub step_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_span {
+    /// A byte range of the block's text.
+    pub start: u32,
+    pub len: u32,
+    /// `ACP_STYLE_*` bits.
+    pub style: u32,
+    /// The cell's index in a table row. An empty cell has one empty span.
+    pub column: u32,
+    /// An `ACP_LINK_*`.
+    pub link: u32,
+    /// A source link's line, counted from 1; 0 for none.
+    pub line: u32,
+    pub target: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_block {
+    /// An `ACP_BLOCK_*`.
+    pub kind: u32,
+    /// 1 to 6 for a heading.
+    pub level: u32,
+    /// How many lists and quotes it is inside.
+    pub list_depth: u32,
+    pub quote_depth: u32,
+    /// It belongs with the block before: the same code, the same table, or more of a long paragraph or item.
+    pub continues: u32,
+    /// It goes on in the very line where the block before stopped.
+    pub same_line: u32,
+    /// A list item's marker, or the language on the first line of code.
+    pub label: acp_str,
+    /// What to show, as plain text.
+    pub text: acp_str,
+    /// In order and covering the text, or none when all of it is plain.
+    pub spans: *const acp_span,
+    pub span_count: usize,
+}
+
+/// Drop the row's blocks from index `first` on, then add these.
+#[repr(C)]
+pub struct acp_blocks {
+    pub first: usize,
+    pub items: *const *const acp_block,
+    pub count: usize,
+}
+
+/// An image file's bytes, as the agent sent them.
+#[repr(C)]
+pub struct acp_image {
+    pub mime_type: acp_str,
+    pub data: *const u8,
+    pub data_len: usize,
+}
+
+#[repr(C)]
+pub struct acp_option {
+    /// An `ACP_OPTION_*`.
+    pub kind: u32,
+    pub name: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_permission {
+    /// What will run. When `tool->is_cut`, `acp_request_detail` gets all of it.
+    pub tool: *const acp_row,
+    /// The tool call's row in the transcript.
+    pub row: acp_id,
+    /// It is a tool of one of the session's MCP servers, so "always" covers every action of that tool.
+    pub is_mcp_tool: u32,
+    /// All that the agent offers, in its order.
+    pub options: *const *const acp_option,
+    pub option_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_choice {
+    pub value: acp_str,
+    pub name: acp_str,
+    pub description: acp_str,
+    /// The agent's group for it, or a model's provider.
+    pub group: acp_str,
+    /// A model's context window; 0 when unknown.
+    pub context_tokens: u64,
+}
+
+#[repr(C)]
+pub struct acp_field {
+    pub key: acp_str,
+    pub title: acp_str,
+    pub description: acp_str,
+    /// An `ACP_FIELD_*`.
+    pub kind: u32,
+    pub is_required: u32,
+    /// For text: email, uri, date, date-time or empty.
+    pub format: acp_str,
+    /// For text: a regular expression, or empty.
+    pub pattern: acp_str,
+    /// Of a number's value, a text's length or the count of chosen values. Infinite when there is no bound.
+    pub minimum: f64,
+    pub maximum: f64,
+    pub choices: *const *const acp_choice,
+    pub choice_count: usize,
+    /// Used when the field gets no answer.
+    pub defaults: *const acp_str,
+    pub default_count: usize,
+}
+
+/// The agent asks the user to fill in a form or, when `url` is set, to open an address. Name the agent, and offer to
+/// decline and to cancel. Show `host`, the whole `url` and any `warning`, and open it only after the user accepts.
+#[repr(C)]
+pub struct acp_elicitation {
+    pub message: acp_str,
+    pub fields: *const *const acp_field,
+    pub field_count: usize,
+    /// Always http or https.
+    pub url: acp_str,
+    pub host: acp_str,
+    pub warning: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_selector {
+    pub key: acp_str,
+    pub name: acp_str,
+    pub description: acp_str,
+    /// An `ACP_SELECTOR_*`.
+    pub kind: u32,
+    /// Its choices are "true" and "false".
+    pub is_switch: u32,
+    pub value: acp_str,
+    pub choices: *const *const acp_choice,
+    pub choice_count: usize,
+}
+
+#[repr(C)]
+pub struct acp_selectors {
+    pub items: *const *const acp_selector,
+    pub count: usize,
+}
+
+#[repr(C)]
+pub struct acp_command {
+    /// Without the slash.
+    pub name: acp_str,
+    pub description: acp_str,
+    /// What to type after it.
+    pub hint: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_commands {
+    pub items: *const *const acp_command,
+    pub count: usize,
+}
+
+#[repr(C)]
+pub struct acp_usage {
+    pub used_tokens: u64,
+    /// 0 when unknown.
+    pub window_tokens: u64,
+    /// So far in this session; known when `currency` is set.
+    pub cost: f64,
+    pub currency: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_stored_session {
+    pub key: acp_str,
+    pub title: acp_str,
+    /// ISO 8601, or empty.
+    pub updated_at: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_session_page {
+    pub items: *const *const acp_stored_session,
+    pub count: usize,
+    /// Empty on the last page.
+    pub next_cursor: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_preset {
+    /// For `acp_config.agent`.
+    pub name: acp_str,
+    pub title: acp_str,
+    /// Empty when it is not installed.
+    pub program: acp_str,
+    pub install_hint: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_presets {
+    pub items: *const *const acp_preset,
+    pub count: usize,
+}
+
+#[repr(C)]
+pub struct acp_check {
+    /// agent, kit, guard, plugins, provider, context, ledger or mcp.
+    pub key: acp_str,
+    /// An `ACP_VERDICT_*`.
+    pub verdict: u32,
+    pub finding: acp_str,
+    /// What to do about it.
+    pub advice: acp_str,
+}
+
+#[repr(C)]
+pub struct acp_checks {
+    pub items: *const *const acp_check,
+    pub count: usize,
+}
+
+#[repr(C)]
+pub struct acp_file_change {
+    /// Relative to the project, with forward slashes.
+    pub path: acp_str,
+    /// An `ACP_CHANGE_*`.
+    pub kind: u32,
+    /// An `ACP_UNDOABLE_*`.
+    pub undoable: u32,
+    /// Lines.
+    pub added: u32,
+    pub removed: u32,
+}
+
+/// What one turn or one undo changed on disk.
+#[repr(C)]
+pub struct acp_changes {
+    /// For `acp_request_diff` and `acp_undo`; it outlives the client. 0 when nothing was stored.
+    pub set: u64,
+    /// For an undo, the set that it took back; otherwise 0.
+    pub undoes: u64,
+    /// The start of the turn's prompt, or what an undo took back.
+    pub label: acp_str,
+    pub unix_seconds: i64,
+    pub files: *const *const acp_file_change,
+    pub file_count: usize,
+}

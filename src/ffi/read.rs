@@ -1,0 +1,198 @@
+//! Copies a host's arguments into owned values, refusing what is null, not UTF-8 or too large.
+
+// Every function here has one contract: a non-null pointer is valid for the length that comes with it.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{
+    AttachmentKind, acp_attachment, acp_config, acp_context, acp_editor_object, acp_evidence, acp_mcp_server, acp_pair,
+    acp_prompt, acp_str,
+};
+use crate::model::{
+    AgentSpec, Attachment, Config, Counted, EditorContext, EditorObject, Evidence, Image, Limits, McpServer,
+    McpTransport, OpenMode, PlayState, Prompt, Status,
+};
+
+type Read<T> = Result<T, Status>;
+
+const MAX_BYTES: usize = 32 << 20;
+const MAX_ITEMS: usize = 1 << 16;
+const MAX_STRUCT_BYTES: usize = 4096;
+
+unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Read<&'a [T]> {
+    match count {
+        0 => Ok(&[]),
+        _ if items.is_null() => Err(Status::NullPointer),
+        _ if count > limit => Err(Status::TooLarge),
+        _ => Ok(std::slice::from_raw_parts(items, count)),
+    }
+}
+
+pub unsafe fn text(text: acp_str) -> Read<String> {
+    let bytes = slice(text.ptr.cast(), text.len, MAX_BYTES)?;
+    Ok(simdutf8::basic::from_utf8(bytes).map_err(|_| Status::BadUtf8)?.to_owned())
+}
+
+pub unsafe fn optional(value: acp_str) -> Read<Option<String>> {
+    Ok(Some(text(value)?).filter(|text| !text.is_empty()))
+}
+
+unsafe fn texts(items: *const acp_str, count: usize) -> Read<Vec<String>> {
+    slice(items, count, MAX_ITEMS)?.iter().map(|item| text(*item)).collect()
+}
+
+pub unsafe fn pairs(items: *const acp_pair, count: usize) -> Read<Vec<(String, String)>> {
+    slice(items, count, MAX_ITEMS)?.iter().map(|pair| Ok((text(pair.name)?, text(pair.value)?))).collect()
+}
+
+/// `variants` lists an enum in the order of its values.
+pub fn one_of<T: Copy>(variants: &[T], value: u32) -> Read<T> {
+    variants.get(value as usize).copied().ok_or(Status::BadValue)
+}
+
+pub fn open_mode(value: u32) -> Read<OpenMode> {
+    one_of(&[OpenMode::New, OpenMode::Load, OpenMode::Resume, OpenMode::Last], value)
+}
+
+/// Reads a struct that starts with its size, and returns that too. Fields that an older host lacks are zero.
+unsafe fn sized<T>(source: *const T) -> Read<(T, usize)> {
+    let size = *source.cast::<usize>().as_ref().ok_or(Status::NullPointer)?;
+    if size == 0 || size > MAX_STRUCT_BYTES || !size.is_multiple_of(align_of::<T>()) {
+        return Err(Status::BadStructSize);
+    }
+    let known = size.min(size_of::<T>());
+    if slice(source.cast::<u8>().add(known), size - known, MAX_STRUCT_BYTES)?.iter().any(|byte| *byte != 0) {
+        return Err(Status::BadStructSize);
+    }
+    let mut value = MaybeUninit::<T>::zeroed();
+    value.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), known);
+    Ok((value.assume_init(), size))
+}
+
+/// An array of sized structs is as far apart as the host's idea of their size.
+unsafe fn sized_list<T, U>(mut next: *const T, count: usize, mut convert: impl FnMut(T) -> Read<U>) -> Read<Vec<U>> {
+    if count > MAX_ITEMS {
+        return Err(Status::TooLarge);
+    }
+    let read_next = |_| {
+        let (item, size) = sized(next)?;
+        next = next.byte_add(size);
+        convert(item)
+    };
+    (0..count).map(read_next).collect()
+}
+
+pub unsafe fn config(source: *const acp_config) -> Read<Config> {
+    let (config, _) = sized(source)?;
+    Ok(Config {
+        project: optional(config.project_dir)?.ok_or(Status::BadValue)?.into(),
+        agent: AgentSpec {
+            preset: optional(config.agent)?,
+            program: optional(config.program)?.map(PathBuf::from),
+            args: texts(config.args, config.arg_count)?,
+            env: pairs(config.env, config.env_count)?,
+        },
+        flags: config.flags,
+        open: open_mode(config.open_mode)?,
+        session_key: text(config.session_key)?,
+        mcp_servers: sized_list(config.mcp_servers, config.mcp_server_count, |server| mcp_server(&server))?,
+        secrets: texts(config.secrets, config.secret_count)?,
+        user_data: optional(config.user_data_dir)?.map(PathBuf::from),
+        wire_log: optional(config.wire_log)?.map(PathBuf::from),
+        limits: limits(&config),
+    })
+}
+
+fn limits(config: &acp_config) -> Limits {
+    let time = |ms: u32, default| if ms == 0 { default } else { Duration::from_millis(ms.into()) };
+    let size = |value: u32, default| if value == 0 { default } else { value as usize };
+    let default = Limits::default();
+    Limits {
+        startup_timeout: time(config.startup_timeout_ms, default.startup_timeout),
+        request_timeout: time(config.request_timeout_ms, default.request_timeout),
+        silence_notice: time(config.silence_notice_ms, default.silence_notice),
+        cancel_grace: time(config.cancel_grace_ms, default.cancel_grace),
+        shutdown_wait: time(config.shutdown_wait_ms, default.shutdown_wait),
+        output_bytes: size(config.output_bytes, default.output_bytes),
+        message_bytes: size(config.message_bytes, default.message_bytes),
+        event_text_bytes: size(config.event_text_bytes, default.event_text_bytes),
+        detail_bytes: size(config.detail_bytes, default.detail_bytes),
+        diagnostics_chars: size(config.diagnostics_chars, default.diagnostics_chars),
+        context_chars: size(config.context_chars, default.context_chars),
+        context_items: size(config.context_items, default.context_items),
+    }
+}
+
+unsafe fn mcp_server(server: &acp_mcp_server) -> Read<McpServer> {
+    let values = pairs(server.values, server.value_count)?;
+    let transport = match (optional(server.url)?, optional(server.program)?) {
+        (Some(url), None) => McpTransport::Http { url, headers: values },
+        (None, Some(program)) => {
+            McpTransport::Stdio { program, args: texts(server.args, server.arg_count)?, env: values }
+        }
+        _ => return Err(Status::BadValue),
+    };
+    Ok(McpServer { name: optional(server.name)?.ok_or(Status::BadValue)?, transport })
+}
+
+pub unsafe fn prompt(source: *const acp_prompt) -> Read<Prompt> {
+    let (prompt, _) = sized(source)?;
+    let mut total = prompt.text.len;
+    let attachments = sized_list(prompt.attachments, prompt.attachment_count, |item| {
+        total = total.saturating_add(item.data_len);
+        if total > MAX_BYTES { Err(Status::TooLarge) } else { attachment(&item) }
+    })?;
+    Ok(Prompt { text: text(prompt.text)?, attachments, without_context: prompt.without_context != 0 })
+}
+
+unsafe fn attachment(item: &acp_attachment) -> Read<Attachment> {
+    let path = || optional(item.path)?.ok_or(Status::BadValue);
+    Ok(match one_of(&[AttachmentKind::File, AttachmentKind::Image, AttachmentKind::Text], item.kind)? {
+        AttachmentKind::File => Attachment::File { path: path()? },
+        AttachmentKind::Image if item.data_len == 0 => return Err(Status::BadValue),
+        AttachmentKind::Image => Attachment::Image(Image {
+            mime_type: optional(item.mime_type)?.unwrap_or_else(|| "image/png".into()),
+            bytes: slice(item.data, item.data_len, MAX_BYTES)?.to_vec(),
+        }),
+        AttachmentKind::Text => {
+            Attachment::Text { path: path()?, text: text(acp_str { ptr: item.data.cast(), len: item.data_len })? }
+        }
+    })
+}
+
+pub unsafe fn context(source: *const acp_context) -> Read<EditorContext> {
+    fn counted<T>(items: Vec<T>, total: usize) -> Counted<T> {
+        Counted { total: total.max(items.len()), items }
+    }
+    let object = |item: acp_editor_object| {
+        Ok(EditorObject { label: text(item.label)?, class: text(item.class_name)?, path: text(item.path)? })
+    };
+    let (context, _) = sized(source)?;
+    let play_states = [PlayState::Unknown, PlayState::Stopped, PlayState::Playing, PlayState::Simulating];
+    Ok(EditorContext {
+        project_name: text(context.project_name)?,
+        engine_version: text(context.engine_version)?,
+        map: text(context.map)?,
+        play_state: one_of(&play_states, context.play_state)?,
+        actors: counted(sized_list(context.actors, context.actor_count, object)?, context.actor_total),
+        assets: counted(sized_list(context.assets, context.asset_count, object)?, context.asset_total),
+        dirty_packages: counted(
+            texts(context.dirty_packages, context.dirty_package_count)?,
+            context.dirty_package_total,
+        ),
+        log_errors: counted(texts(context.log_errors, context.log_error_count)?, context.log_error_total),
+    })
+}
+
+pub unsafe fn evidence(source: *const acp_evidence) -> Read<Evidence> {
+    let (evidence, _) = sized(source)?;
+    Ok(Evidence {
+        kind: text(evidence.kind)?,
+        status: text(evidence.status)?,
+        summary: text(evidence.summary)?,
+        details: text(evidence.details)?,
+    })
+}
