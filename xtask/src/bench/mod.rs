@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: release builds, measured, as Markdown tables. docs/performance.md gives the method.
 
+mod api;
 mod floods;
 
 use std::env::consts::EXE_SUFFIX;
@@ -17,7 +18,10 @@ struct Part {
     run: fn(&[&str], usize) -> Result<()>,
 }
 
-const PARTS: &[Part] = &[Part { name: "floods", rows: floods::NAMES, run: floods::run }];
+const PARTS: &[Part] = &[
+    Part { name: "floods", rows: floods::NAMES, run: floods::run },
+    Part { name: "api", rows: api::NAMES, run: api::run },
+];
 
 pub fn run(args: &[String]) -> Result<()> {
     let (mut names, mut runs) = (Vec::new(), 5);

@@ -1,0 +1,44 @@
+//! Samples, and how they are printed.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::Bench;
+
+/// The sample that `percent` of them do not pass.
+pub fn percentile<T: Ord + Copy>(samples: &[T], percent: usize) -> T {
+    let mut sorted = samples.to_vec();
+    sorted.sort();
+    sorted[(sorted.len() * percent).div_ceil(100).max(1) - 1]
+}
+
+pub fn median<T: Ord + Copy>(samples: &[T]) -> T {
+    percentile(samples, 50)
+}
+
+impl Bench {
+    /// The median result of several runs.
+    pub fn median<T: Ord + Copy>(&self, mut run: impl FnMut() -> Result<T>) -> Result<T> {
+        Ok(median(&(0..self.runs).map(|_| run()).collect::<Result<Vec<T>>>()?))
+    }
+}
+
+pub fn time(duration: Duration) -> String {
+    let (value, unit) = match duration.as_secs_f64() {
+        seconds @ 1.0.. => (seconds, "s"),
+        seconds @ 1e-3.. => (seconds * 1e3, "ms"),
+        seconds => (seconds * 1e6, "µs"),
+    };
+    let decimals = if value < 1.0 { 2 } else { usize::from(value < 100.0) };
+    format!("{value:.decimals$} {unit}")
+}
+
+/// How the larger size compares with the usual one.
+pub fn growth(usual: Duration, larger: Duration) -> String {
+    format!("{} ({:.1}x)", time(larger), larger.div_duration_f64(usual))
+}
+
+pub fn row(path: &str, usual: &str, larger: &str, target: &str) {
+    println!("| {path} | {usual} | {larger} | {target} |");
+}

@@ -1,0 +1,61 @@
+//! Getting ready, and then doing nothing.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::Bench;
+use crate::host::{Host, Project};
+use crate::measure::{median, row, time};
+use crate::usage::processor_time;
+
+/// What any client has to wait for: the agent's start and its two answers.
+fn bare_handshake(bench: &Bench) -> Result<Duration> {
+    let start = Instant::now();
+    let mut agent = Command::new(&bench.agent).arg("quiet").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let (mut input, output) = agent.stdin.take().zip(agent.stdout.take()).context("the agent has no pipes")?;
+    let mut answers = BufReader::new(output).lines();
+    for method in ["initialize", "session/new"] {
+        input.write_all(format!("{{\"id\":1,\"method\":\"{method}\"}}\n").as_bytes())?;
+        answers.next().context("the agent did not answer")??;
+    }
+    let elapsed = start.elapsed();
+    drop(input);
+    agent.wait()?;
+    Ok(elapsed)
+}
+
+pub fn start(bench: &Bench) -> Result<()> {
+    let project = Project::new()?;
+    let until_ready = || -> Result<Duration> {
+        let start = Instant::now();
+        let _host = Host::ready(&bench.agent, &project, "quiet", 1)?;
+        Ok(start.elapsed())
+    };
+    // The first start writes the kit.
+    until_ready()?;
+    let pairs = (0..10 * bench.runs).map(|_| Ok((until_ready()?, bare_handshake(bench)?)));
+    let (whole, bare): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
+    let (whole, bare) = (median(&whole), median(&bare));
+    let share = format!("{} of {}", time(whole.saturating_sub(bare)), time(whole));
+    row("Our share of start to ready, with the kit current", &share, "", "under 10 ms");
+    Ok(())
+}
+
+pub fn idle(bench: &Bench) -> Result<()> {
+    const SECONDS: u32 = 5;
+    let project = Project::new()?;
+    let mut host = Host::ready(&bench.agent, &project, "quiet", 1)?;
+    host.prompt(0, "go")?;
+    host.finish(|_| {})?;
+    // The ledger is still written for a moment after a turn.
+    thread::sleep(Duration::from_secs(1));
+    let before = processor_time();
+    thread::sleep(Duration::from_secs(SECONDS.into()));
+    let used = processor_time().zip(before).map(|(after, before)| time((after - before) / SECONDS));
+    row("Processor time of an idle client, each second", used.as_deref().unwrap_or("unknown"), "", "next to none");
+    Ok(())
+}

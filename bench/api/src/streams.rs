@@ -1,0 +1,135 @@
+//! From the agent's pipe to the host's events.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use flood_agent::{Kind, session_key};
+use unreal_acp::ffi::EventKind;
+use unreal_acp::model::OpenMode;
+
+use crate::Bench;
+use crate::host::{Event, Host, Project};
+use crate::measure::{growth, median, percentile, row, time};
+use crate::usage::peak_heap;
+
+/// From the prompts to the permission request that follows the flood.
+fn timed_turn(host: &mut Host, sessions: &[i64], mut see: impl FnMut(&Event)) -> Result<Duration> {
+    let (start, mut elapsed) = (Instant::now(), None);
+    for session in sessions {
+        host.prompt(*session, "go")?;
+    }
+    host.finish(|event| {
+        see(event);
+        if event.is(EventKind::Permission) {
+            elapsed = Some(start.elapsed());
+        }
+    })?;
+    elapsed.context("the flood never ended")
+}
+
+/// Prints time and peak heap at the flood's usual size and at ten times it.
+fn scaling(
+    bench: &Bench,
+    (flood, path, target): (&str, &str, &str),
+    run: impl Fn(&mut Host, usize) -> Result<Duration>,
+) -> Result<()> {
+    let usual_size = Kind::named(flood).context("the agent has no such flood")?.usual_size;
+    let measure = |size| -> Result<(Duration, f64)> {
+        let once = || {
+            let project = Project::new()?;
+            let mut host = Host::ready(&bench.agent, &project, flood, size)?;
+            run(&mut host, size)
+        };
+        Ok((bench.median(once)?, peak_heap(once)?))
+    };
+    let ((usual, usual_heap), (larger, larger_heap)) = (measure(usual_size)?, measure(usual_size * 10)?);
+    let larger = format!("{}, {larger_heap:.1} MB", growth(usual, larger));
+    row(path, &format!("{}, {usual_heap:.1} MB", time(usual)), &larger, target);
+    Ok(())
+}
+
+pub fn markdown(bench: &Bench) -> Result<()> {
+    for (flood, what) in [("prose", "prose"), ("code", "one code block"), ("table", "one table")] {
+        scaling(bench, (flood, &format!("1 MB streamed in words: {what}"), "linear"), |host, size| {
+            let mut bytes = 0;
+            let elapsed = timed_turn(host, &[0], |event| bytes += event.agent_text().len())?;
+            // The text is whole lines, so it stops a little short of its size.
+            ensure!(bytes.abs_diff(size) < 2000, "{bytes} of about {size} bytes arrived");
+            Ok(elapsed)
+        })?;
+    }
+    Ok(())
+}
+
+pub fn load(bench: &Bench) -> Result<()> {
+    scaling(bench, ("history", "Loading a session of 10,000 rows", "under 200 ms"), |host, size| {
+        // The agent gives its first session the key that the history has, so that one goes first.
+        host.close_session()?;
+        host.finish(|_| {})?;
+        let (start, mut rows) = (Instant::now(), 0);
+        host.open(OpenMode::Load, &session_key(0))?;
+        host.finish(|event| rows += usize::from(event.is(EventKind::RowAdded)))?;
+        ensure!(rows >= size, "{rows} of {size} rows arrived");
+        Ok(start.elapsed())
+    })
+}
+
+pub fn diff(bench: &Bench) -> Result<()> {
+    for (flood, what) in [("diff-one", "one line changed"), ("diff-all", "all changed"), ("diff-rewrite", "rewritten")]
+    {
+        scaling(bench, (flood, &format!("A diff of a 2 MB file: {what}"), "under 100 ms"), |host, _| {
+            let mut added = None;
+            let elapsed = timed_turn(host, &[0], |event| added = event.added_lines().or(added))?;
+            let is_right = added.is_some_and(|lines| if flood == "diff-one" { lines == 1 } else { lines > 10_000 });
+            ensure!(is_right, "the diff adds {added:?} lines");
+            Ok(elapsed)
+        })?;
+    }
+    Ok(())
+}
+
+pub fn sessions(bench: &Bench) -> Result<()> {
+    let measure = |count: usize| {
+        let expected = Kind::named("sessions").context("the agent has no such flood")?.render(count).text_bytes;
+        bench.median(|| {
+            let project = Project::new()?;
+            let mut host = Host::ready(&bench.agent, &project, "sessions", count)?;
+            let mut sessions = vec![host.first_session];
+            for _ in 1..count {
+                sessions.push(host.open(OpenMode::New, "")?);
+                host.finish(|_| {})?;
+            }
+            let mut bytes = 0;
+            let elapsed = timed_turn(&mut host, &sessions, |event| bytes += event.agent_text().len())?;
+            ensure!(bytes == expected, "{bytes} of {expected} bytes arrived");
+            Ok(elapsed)
+        })
+    };
+    let (one, sixteen) = (measure(1)?, measure(16)?);
+    let both = format!("one: {}; 16: {}", time(one), growth(one, sixteen));
+    row("300,000 chunks to one session, and in turn to 16", &both, "", "no slowdown");
+    Ok(())
+}
+
+pub fn latency(bench: &Bench) -> Result<()> {
+    let measure = |rate: usize| -> Result<String> {
+        let (slow, usual) = bench.median(|| {
+            let project = Project::new()?;
+            let mut host = Host::ready(&bench.agent, &project, "paced", rate)?;
+            let (mut delays, mut unread) = (Vec::with_capacity(2 * rate), String::new());
+            timed_turn(&mut host, &[0], |event| {
+                let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+                unread += event.agent_text();
+                let whole = unread.rfind([' ', '\n']).unwrap_or(0);
+                let stamps = unread[..whole].split_whitespace().filter_map(|stamp| stamp.parse().ok());
+                delays.extend(stamps.map(|micros| now.saturating_sub(Duration::from_micros(micros))));
+                unread.drain(..whole);
+            })?;
+            ensure!(delays.len() == 2 * rate, "{} of {} chunks arrived", delays.len(), 2 * rate);
+            Ok((percentile(&delays, 99), median(&delays)))
+        })?;
+        Ok(format!("{}, p99 {}", time(usual), time(slow)))
+    };
+    row("A chunk until it is ticked, at 1,000 a second", &measure(1000)?, &measure(10_000)?, "p99 under 1 ms");
+    Ok(())
+}
