@@ -1,20 +1,11 @@
-//! Finds the changed lines between two versions of a file.
+//! Hunks from two versions of a file.
 
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
-
+use super::align::{Change, changes};
 use super::{lines, shown_line, to_u32};
 use crate::model::{FileDiff, Hunk, LineKind};
 use crate::redact::Redactor;
 
 const CONTEXT: usize = 3;
-
-/// Lines of the old version, and the lines of the new one that take their place.
-struct Change {
-    old: Range<usize>,
-    new: Range<usize>,
-}
 
 /// The hunks that lead from `old` to `new`.
 ///
@@ -56,15 +47,4 @@ fn hunk(changes: &[Change], old: &[&str], new: &[&str]) -> Hunk {
     }
     add(LineKind::Context, &old[next..old.len().min(next + CONTEXT)]);
     Hunk { old_start: to_u32(first.old.start - lead + 1), new_start: to_u32(first.new.start - lead + 1), lines }
-}
-
-fn changes(old: &[&str], new: &[&str]) -> Vec<Change> {
-    let mut input = InternedInput::default();
-    input.reserve(to_u32(old.len()), to_u32(new.len()));
-    input.update_before(old.iter().copied());
-    input.update_after(new.iter().copied());
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_lines(&input);
-    let range = |lines: Range<u32>| lines.start as usize..lines.end as usize;
-    diff.hunks().map(|hunk| Change { old: range(hunk.before), new: range(hunk.after) }).collect()
 }

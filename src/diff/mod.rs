@@ -1,5 +1,6 @@
 //! Hunks of lines, for the transcript and for review.
 
+mod align;
 mod compare;
 mod patch;
 #[cfg(test)]

@@ -9,14 +9,15 @@ use super::value::{self, has, is_generated, is_password, is_place, is_wordy};
 /// How much of a name is read on each side of its trigger.
 const NAME_REACH: usize = 48;
 const MAX_PADDING: usize = 32;
+const MAX_SIGNED_PASSWORD: usize = 64;
 const SCHEMES: [&str; 7] = ["Bearer ", "Basic ", "Token ", "Bot ", "ApiKey ", "Negotiate ", "NTLM "];
 
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Link {
-    /// `name=value`, `--name value` or `<name>value`.
+    /// `name=value` or `<name>value`.
     Setting,
-    /// `name: value`.
+    /// `name: value` or `--name value`.
     Colon,
     /// `name = value`. Without quotes that is mostly code.
     Spaced,
@@ -45,7 +46,7 @@ pub fn value_after_name(text: &Text, inside: usize) -> Option<Range<usize>> {
         return None;
     }
     let front = text.before(inside, NAME_REACH);
-    let mut name_start = inside - front.iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
+    let mut name_start = inside - front.iter().rev().take_while(|&&byte| is_name_byte(byte) || byte == b'.').count();
     if text.before(name_start, 1) == b"\\" && text.starts_word(name_start + 1) {
         name_start += 1;
     }
@@ -54,18 +55,27 @@ pub fn value_after_name(text: &Text, inside: usize) -> Option<Range<usize>> {
     let (link, after_link) = link(text, name, lead, name_end)?;
     let meaning = names::meaning(name)?;
 
+    // PowerShell runs the word in `$name=word`.
+    let is_powershell = lead == b"$" || text.before(name_start, 5).eq_ignore_ascii_case(b"$env:");
+    let link = if is_powershell && link == Link::Setting { Link::Spaced } else { link };
+
     let after_quote = after_opening_quote(text, after_link);
     // Backticks run a command in a shell. They are Markdown only where a shell could assign nothing.
-    let after_backtick = text.after(after_link, "`").filter(|_| matches!(link, Link::Colon | Link::Loose));
+    let is_prose = matches!(link, Link::Colon | Link::Loose) && !name.starts_with(b"-");
+    let after_backtick = text.after(after_link, "`").filter(|_| is_prose);
     let opened = after_quote.or(after_backtick).unwrap_or(after_link);
     let after_scheme = text.after_any(opened, &SCHEMES).filter(|_| meaning == Meaning::Authorization);
     // In `AUTH=Basic word`, the word is a command.
     let after_scheme = after_scheme.filter(|_| after_quote.is_some() || link == Link::Colon);
     let start = after_scheme.unwrap_or(opened);
     let value = value::read(text, start);
+    if let Some(end) = after_quote.filter(|_| meaning == Meaning::Password).and_then(|_| signed_password(text, start)) {
+        return Some(start..end);
+    }
     let end = start + value.len();
 
-    let is_code = after_quote.is_none() && is_expression(text, value, end);
+    let is_code = after_quote.is_none() && is_expression(text, name, link, value, end);
+    let is_open_tag = lead == b"<" && text.at(name_end) == b'>' && text.after(end, "</").is_none();
     let assignment = Assignment {
         name,
         link: if after_backtick.is_some() { Link::Loose } else { link },
@@ -75,7 +85,7 @@ pub fn value_after_name(text: &Text, inside: usize) -> Option<Range<usize>> {
         value,
     };
     let is_phrase = assignment.is_quoted && text.at(end) == b' ' && is_wordy(value);
-    (!is_code && !is_phrase && assignment.is_secret(meaning)).then_some(start..end)
+    (!is_code && !is_open_tag && !is_phrase && assignment.is_secret(meaning)).then_some(start..end)
 }
 
 fn link(text: &Text, name: &[u8], lead: &[u8], name_end: usize) -> Option<(Link, usize)> {
@@ -99,7 +109,7 @@ fn link(text: &Text, name: &[u8], lead: &[u8], name_end: usize) -> Option<(Link,
             Some((Link::Loose, field.map_or(next, padding)))
         }
         _ if sign == closed => None,
-        _ if name.starts_with(b"-") && closed == name_end => Some((Link::Setting, sign)),
+        _ if name.starts_with(b"-") && closed == name_end => Some((Link::Colon, sign)),
         b'"' if names::is_in_capitals(name) => Some((Link::Loose, sign)),
         _ => text.after(sign, "is ").map(|value| (Link::Loose, value)),
     }
@@ -115,16 +125,30 @@ fn after_opening_quote(text: &Text, index: usize) -> Option<usize> {
     after_quote(text, text.after(index, "TEXT(").unwrap_or(index))
 }
 
-/// Whether an unquoted value is the start of a call, an index or a member's name.
-fn is_expression(text: &Text, value: &[u8], end: usize) -> bool {
+/// The end of a quoted password that was generated with signs such as `&` in it.
+fn signed_password(text: &Text, start: usize) -> Option<usize> {
+    let end =
+        text.skip(start, MAX_SIGNED_PASSWORD, |byte| value::is_literal(byte) || b"$%&(),;<>[]{|}".contains(&byte));
+    after_quote(text, end).filter(|_| is_generated(text.slice(start, end), 8)).map(|_| end)
+}
+
+/// Whether an unquoted value is a call, an index, a member's name or a declaration's type.
+fn is_expression(text: &Text, name: &[u8], link: Link, value: &[u8], end: usize) -> bool {
     let is_scoped = value.windows(2).any(|pair| pair == b"::");
-    let is_member = value.contains(&b'.') && is_wordy(value);
-    is_scoped || is_member || matches!((value.last(), text.at(end)), (_, b'(' | b'[') | (Some(b'-'), b'>'))
+    let repeats_name =
+        || value::words(name).last().zip(value::words(value).last()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    let is_member = value.contains(&b'.') && (is_wordy(value) || repeats_name());
+    let is_type = || link == Link::Colon && value.contains(&b'_') && text.after(end, " = ").is_some();
+    is_scoped || is_member || matches!((value.last(), text.at(end)), (_, b'(' | b'[') | (Some(b'-'), b'>')) || is_type()
 }
 
 impl Assignment<'_> {
     fn is_secret(&self, meaning: Meaning) -> bool {
         let value = self.value;
+        // Windows' shell can expand `!NAME!`.
+        if matches!(value, [] | [b'!', .., b'!']) {
+            return false;
+        }
         let is_variable = names::is_in_capitals(self.name);
         let is_literal = self.is_quoted || self.link == Link::Setting;
         match meaning {
@@ -146,9 +170,9 @@ impl Assignment<'_> {
                 is_password(value) || (is_literal && (is_real || is_bare || is_set) && is_any_literal(value, 4))
             }
             Meaning::Token | Meaning::Authorization => {
-                let is_set = self.link == Link::Setting && (is_variable || self.is_parameter);
+                let is_set = self.is_parameter || (is_variable && self.link == Link::Setting);
                 let is_mixed = has(value, u8::is_ascii_alphabetic) && has(value, |byte| !byte.is_ascii_alphabetic());
-                let is_sure = self.has_scheme || (is_set && is_mixed);
+                let is_sure = (self.has_scheme && self.is_quoted) || ((self.has_scheme || is_set) && is_mixed);
                 is_generated(value, 8) || (is_sure && is_any_literal(value, 8))
             }
         }
@@ -157,9 +181,11 @@ impl Assignment<'_> {
 
 /// Whether it is a value at all, and not a switch, a path, or a name that stands for the value.
 fn is_any_literal(value: &[u8], min_len: usize) -> bool {
-    const STAND_INS: &str = "true false none null undefined empty string required optional your my password passwd \
-                             passphrase pass pwd token secret key credentials redacted value xxxx";
-    let is_stand_in = |word: &[u8]| STAND_INS.split(' ').any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()));
-    let stands_in = !has(value, u8::is_ascii_digit) && value::words(value).any(is_stand_in);
+    const STAND_INS: &[&str] = &[
+        "true", "false", "none", "null", "nullptr", "empty", "string", "required", "optional", "your", "my",
+        "password", "passwd", "pass", "pwd", "token", "secret", "key", "redacted", "value", "xxxx",
+    ];
+    let stands_in =
+        !has(value, u8::is_ascii_digit) && value::words(value).any(|word| names::is_one_of(word, STAND_INS));
     value.len() >= min_len && has(value, u8::is_ascii_alphanumeric) && !stands_in && !is_place(value)
 }

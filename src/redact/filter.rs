@@ -6,24 +6,23 @@
 /// A set of buckets.
 pub type Buckets = u16;
 
-pub const NAME: Buckets = 0x007f;
-pub const BEARER: Buckets = 0x0080;
-pub const URL: Buckets = 0x0100;
-pub const FLAG: Buckets = 0x0200;
-pub const VENDOR: Buckets = 0x1c00;
-pub const KNOWN: Buckets = 0xe000;
+pub const NAME: Buckets = 0x003f;
+pub const BEARER: Buckets = 0x0040;
+pub const URL: Buckets = 0x0080;
+pub const FLAG: Buckets = 0x0100;
+pub const VENDOR: Buckets = 0x3e00;
+pub const KNOWN: Buckets = 0xc000;
 
 pub const TRIGGER_LEN: usize = 4;
 
 /// For each bucket, triggers that match in any letter case. `?` is any byte.
-const CASELESS: [&[&[u8; TRIGGER_LEN]]; 10] = [
+const CASELESS: [&[&[u8; TRIGGER_LEN]]; 9] = [
     &[b"pass"],
     &[b"?pwd"],
     &[b"cret", b"cred"],
     &[b"oken", b"okie"],
     &[b"?key"],
-    &[b"auth"],
-    &[b"eexp"],
+    &[b"auth", b"eexp"],
     &[b"arer"],
     &[b"?://"],
     &[b" -u ", b" -p ", b"--us"],
@@ -43,7 +42,13 @@ impl Filter {
         }
         for prefix in super::formats::vendor_prefixes() {
             // Prefixes that end alike share a bucket, which keeps ordinary words out of it.
-            let group = if prefix.ends_with(b"_") { 0 } else { 1 + u32::from(!prefix.ends_with(b"-")) };
+            let group = match prefix {
+                [_, _, b'_' | b'-'] => 0,
+                [_, _, _, b'_'] => 1,
+                [.., b'_'] => 2,
+                [.., b'-'] => 3,
+                _ => 4,
+            };
             let trigger = [4, 3, 2, 1].map(|back| prefix.len().checked_sub(back).map(|index| prefix[index]));
             filter.add(VENDOR.trailing_zeros() + group, trigger);
         }

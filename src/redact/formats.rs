@@ -58,7 +58,8 @@ pub fn vendor_prefixes() -> impl Iterator<Item = &'static [u8]> {
 
 pub fn vendor_key(text: &Text, start: usize) -> Option<Range<usize>> {
     let front = text.before(start, 16);
-    let is_in_front = |prefix: &str| prefix.as_bytes().last() == front.last() && front.ends_with(prefix.as_bytes());
+    let is_in_front =
+        |prefix: &str| prefix.as_bytes().last_chunk::<3>() == front.last_chunk() && front.ends_with(prefix.as_bytes());
     let &(prefix, body) = VENDORS.iter().find(|(prefix, _)| is_in_front(prefix))?;
     if !text.starts_word(start - prefix.len()) {
         return None;

@@ -5,7 +5,7 @@
 
 use super::scanner::Secrets;
 use super::text::{LOOK_AHEAD, Text};
-use super::value::{has, is_wordy};
+use super::value::{has_both_cases, is_path, is_wordy};
 
 /// A block with no end marker is over after this many bytes that are not Base64.
 const MAX_GAP: usize = 96;
@@ -17,6 +17,8 @@ pub struct KeyBlock {
     position: usize,
     /// Zero outside a block.
     gap_left: usize,
+    /// A word and a space came first on this line, so what follows may be a command's argument.
+    is_after_word: bool,
 }
 
 fn is_base64(byte: u8) -> bool {
@@ -34,11 +36,10 @@ pub fn body_start(text: &Text, key_end: usize) -> Option<usize> {
 pub fn may_start_inside(lines: &str) -> bool {
     let is_key_line = |line: &str| {
         let line = line.trim_matches([' ', '\t', '"']).trim_end_matches("\\n").as_bytes();
-        let has_both_cases = has(line, u8::is_ascii_lowercase) && has(line, u8::is_ascii_uppercase);
-        matches!(line.len(), 64 | 70 | 76) && line.iter().copied().all(is_base64) && has_both_cases
+        matches!(line.len(), 64 | 70 | 76) && line.iter().copied().all(is_base64) && has_both_cases(line)
     };
-    match lines.lines().find(|line| line.contains("-----")).filter(|marker| marker.contains("-END ")) {
-        Some(end_marker) => end_marker.contains("PRIVATE KEY"),
+    match lines.lines().find(|line| line.contains("-----BEGIN ") || line.contains("-----END ")) {
+        Some(marker) => marker.contains("-END ") && marker.contains("PRIVATE KEY"),
         None => lines.lines().take(2).any(is_key_line),
     }
 }
@@ -47,7 +48,7 @@ impl KeyBlock {
     /// A stream may find the same marker again, and then nothing changes.
     pub fn open(&mut self, body: usize) {
         if body >= self.position {
-            *self = Self { position: body, gap_left: MAX_GAP };
+            *self = Self { position: body, gap_left: MAX_GAP, is_after_word: false };
         }
     }
 
@@ -66,15 +67,23 @@ impl KeyBlock {
         while self.gap_left > 0 && self.position < stop {
             let text = Text::new(bytes, is_whole);
             let start = self.position;
-            let is_over = text.after(start, "--END ").is_some();
-            let line_end = line_end(&text, start);
+            let is_over = text.before(start + 1, 6) == b"--END ";
+            let line_end = if self.is_after_word { None } else { line_end(&text, start) };
             if let Some(suspect) = text.undecided_from() {
                 return Some(suspect);
             }
             if let Some(end) = line_end {
                 secrets.add_value(bytes, start..end);
-                *self = Self { position: end, gap_left: MAX_GAP };
+                *self = Self { position: end, gap_left: MAX_GAP, is_after_word: false };
             } else {
+                match text.before(start + 1, 2) {
+                    [.., b'\n'] | b"\\n" | b"+=" | [b'0'..=b'9', b':'] => self.is_after_word = false,
+                    // With the whole gap left, the letter is the last of a key's line.
+                    [b'a'..=b'z', b' '] if self.gap_left < MAX_GAP && text.before(start, 2) != b"\\n" => {
+                        self.is_after_word = true
+                    }
+                    _ => {}
+                }
                 self.gap_left = if is_over { 0 } else { self.gap_left - usize::from(!is_base64(bytes[start])) };
                 self.position += 1;
             }
@@ -95,12 +104,11 @@ fn line_end(text: &Text, start: usize) -> Option<usize> {
     text.suspect(start);
     let end = text.skip(start, LOOK_AHEAD, is_base64);
     let line = text.slice(start, end);
-    let is_path = line.contains(&b'/') && is_wordy(line);
-    let has_both_cases = has(line, u8::is_ascii_lowercase) && has(line, u8::is_ascii_uppercase);
-    let is_last = line.len() >= 4 && (line.ends_with(b"=") || (has_both_cases && !is_wordy(line)));
+    let is_last = line.len() >= 4 && (line.ends_with(b"=") || (has_both_cases(line) && !is_wordy(line)));
     let ends_line = || match text.at(end) {
         b' ' => text.after(end, " --").is_some() || text.skip(end + 1, 4, is_base64) == end + 5,
         next => b"\n\r\\\"'-".contains(&next),
     };
-    (!is_path && (line.len() == LOOK_AHEAD || ((line.len() >= FULL_LINE || is_last) && ends_line()))).then_some(end)
+    (!is_path(line) && (line.len() == LOOK_AHEAD || ((line.len() >= FULL_LINE || is_last) && ends_line())))
+        .then_some(end)
 }

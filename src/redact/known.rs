@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scanner::Secrets;
 use super::text::{LOOK_AHEAD, Text};
-use super::value::{has, is_generated, is_literal, is_password, is_place, words};
+use super::value::{hideable_parts, is_generated, is_password, is_place, words};
 
 const MIN_LEN: usize = 8;
 /// A secret that was cut short is still hidden if this much of it is there.
@@ -62,19 +62,9 @@ impl KnownValues {
 }
 
 impl Known {
-    /// A value can come from a file that an agent wrote. So what follows a shell's operator in it is hidden only if it
-    /// is too random to name a program or a variable.
+    /// Even a known value is not hidden blindly: it can come from a file that an agent wrote.
     fn new(value: &str) -> Self {
-        let mut hidden = Vec::new();
-        let mut start = 0;
-        for part in value.split(|letter: char| letter.is_ascii() && !is_literal(letter as u8)).map(str::as_bytes) {
-            let is_random = is_generated(part, 4) && has(part, u8::is_ascii_uppercase);
-            if !part.is_empty() && (start == 0 || is_random) {
-                hidden.push(start..start + part.len());
-            }
-            start += part.len() + 1;
-        }
-        Self { bytes: value.as_bytes().to_vec(), hidden }
+        Self { bytes: value.as_bytes().to_vec(), hidden: hideable_parts(value.as_bytes()).collect() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the name of a setting, variable, header or option says about its value.
 
-use super::value::words;
+use super::value::{has, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -17,17 +17,67 @@ pub enum Meaning {
 }
 
 /// Words that make `key` after them a secret.
-const KEY_KINDS: &str = "api access secret private encryption signing client license auth master account app \
-                         application subscription aes consumer shared storage admin service deploy hmac";
+const KEY_KINDS: &[&str] = &[
+    "api",
+    "access",
+    "secret",
+    "private",
+    "encryption",
+    "signing",
+    "client",
+    "license",
+    "auth",
+    "master",
+    "account",
+    "app",
+    "aes",
+    "consumer",
+    "shared",
+    "storage",
+    "admin",
+    "service",
+    "deploy",
+    "hmac",
+];
 /// Words that tell the password of a real system from that of a door in a game.
-const SYSTEMS: &str = "key keystore store db database sql mysql postgres pg redis proxy server admin root user login \
-                       account smtp ftp ssh cert certificate signing p perforce rcon steam";
+const SYSTEMS: &[&str] = &[
+    "key",
+    "keystore",
+    "store",
+    "db",
+    "database",
+    "sql",
+    "mysql",
+    "postgres",
+    "pg",
+    "redis",
+    "proxy",
+    "server",
+    "admin",
+    "root",
+    "user",
+    "login",
+    "account",
+    "smtp",
+    "ftp",
+    "ssh",
+    "cert",
+    "certificate",
+    "signing",
+    "p",
+    "perforce",
+    "rcon",
+    "steam",
+];
 /// Last words for a fact about a secret, which is itself none.
-const FACTS: &str = "id ids guid uuid name names path file dir url uri endpoint type kind count len length size hash \
-                     index label version time date tag class format prefix mode sock helper user username";
+const FACTS: &[&str] = &[
+    "id", "ids", "guid", "uuid", "name", "names", "path", "file", "dir", "url", "uri", "endpoint", "type", "kind",
+    "count", "len", "length", "size", "hash", "index", "label", "version", "time", "date", "tag", "class", "format",
+    "prefix", "mode", "sock", "helper", "user", "username",
+];
 
-fn is_one_of(word: &[u8], list: &str) -> bool {
-    list.split(' ').any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()))
+pub fn is_one_of(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()))
 }
 
 fn without_ending<'a>(word: &'a [u8], ending: &str) -> Option<&'a [u8]> {
@@ -45,15 +95,16 @@ fn meaning_of_word(previous: &[u8], word: &[u8]) -> Option<Meaning> {
         || word.eq_ignore_ascii_case(b"pwd")
     {
         Some(Meaning::Password)
-    } else if is_one_of(word, "authorization auth") {
+    } else if is_one_of(word, &["authorization", "auth"]) {
         Some(Meaning::Authorization)
     } else if ["token", "secret", "credential", "cookie"].into_iter().any(ends_in)
-        || kind_of("exponent").is_some_and(|kind| is_one_of(kind, "private"))
+        || kind_of("exponent").or_else(|| kind_of("exp")).is_some_and(|kind| is_one_of(kind, &["private"]))
     {
         Some(Meaning::Token)
     } else {
         let kind = kind_of("key").or_else(|| kind_of("keys"))?;
-        (!is_one_of(kind, "public pub")).then(|| if is_one_of(kind, KEY_KINDS) { Meaning::Token } else { Meaning::Key })
+        (!is_one_of(kind, &["public", "pub"]))
+            .then(|| if is_one_of(kind, KEY_KINDS) { Meaning::Token } else { Meaning::Key })
     }
 }
 
@@ -70,12 +121,12 @@ pub fn meaning(name: &[u8]) -> Option<Meaning> {
 
 /// Written like an environment variable.
 pub fn is_in_capitals(name: &[u8]) -> bool {
-    !name.iter().any(u8::is_ascii_lowercase)
+    !has(name, u8::is_ascii_lowercase)
 }
 
-/// Whether a password's name says that it opens a real system.
+/// Whether a password's name says that it opens a real system, as `DbPassword` and `mail.password` do.
 pub fn names_a_system(name: &[u8]) -> bool {
-    words(name).any(|word| is_one_of(word, SYSTEMS))
+    words(name).any(|word| is_one_of(word, SYSTEMS)) || (name.contains(&b'.') && !has(name, u8::is_ascii_uppercase))
 }
 
 /// Whether the value of an environment variable, header or ini key of this name is a secret.

@@ -23,10 +23,10 @@ pub struct Scanner {
 #[derive(Clone, Default)]
 pub struct Secrets {
     ranges: Vec<Range<usize>>,
-    /// How far the last overlong value was followed.
-    long_end: usize,
-    /// That value reached the end of the text, and may go on.
-    is_open: bool,
+    /// The rest of the last overlong value. Other values that lie in it need not be followed again.
+    followed: Range<usize>,
+    /// Where to go on with an overlong value that reached the end of the text.
+    open: Option<usize>,
 }
 
 impl Secrets {
@@ -36,7 +36,7 @@ impl Secrets {
 
     /// Adds a value that was judged by its first [`LOOK_AHEAD`] bytes, with all the rest of it.
     pub fn add_value(&mut self, bytes: &[u8], range: Range<usize>) {
-        if range.len() == LOOK_AHEAD && range.end > self.long_end {
+        if range.len() == LOOK_AHEAD && !self.followed.contains(&range.end) {
             self.follow(bytes, range.end);
         }
         self.add(range);
@@ -44,9 +44,11 @@ impl Secrets {
 
     fn follow(&mut self, bytes: &[u8], from: usize) {
         let text = Text::new(bytes, false);
-        self.long_end = value::end(&text, from, usize::MAX);
-        self.is_open = text.undecided_from().is_some();
-        self.add(from..self.long_end);
+        self.followed = from..value::end(&text, from, usize::MAX);
+        if text.undecided_from().is_some() {
+            self.open = Some(self.followed.end);
+        }
+        self.add(self.followed.clone());
     }
 }
 
@@ -67,12 +69,16 @@ impl Scanner {
 
     /// Finds the secrets in what was added to `bytes`. Returns how far the text is certain, and may be shown.
     pub fn scan(&mut self, rules: &Rules, bytes: &[u8], is_whole: bool) -> usize {
-        if self.secrets.is_open {
-            self.secrets.follow(bytes, self.secrets.long_end);
+        if let Some(from) = self.secrets.open.take() {
+            self.secrets.follow(bytes, from);
         }
         let mut certain = bytes.len();
         let from = std::mem::replace(&mut self.decided, bytes.len());
         let begun = rules.filter.search(bytes, from, |end, buckets| {
+            // Such a trigger can hold back nothing more, and it comes up again with the one that is undecided.
+            if end >= certain + TRIGGER_LEN && self.key_block.position().is_none() {
+                return;
+            }
             if let Some(suspect) = self.apply_rules(rules, bytes, is_whole, end, buckets) {
                 self.decided = self.decided.min(end - 1);
                 certain = certain.min(suspect);
@@ -84,9 +90,7 @@ impl Scanner {
         if is_whole {
             return certain;
         }
-        if self.secrets.is_open {
-            certain = certain.min(self.secrets.long_end);
-        }
+        certain = self.secrets.open.map_or(certain, |open| certain.min(open));
         if begun & filter::KNOWN != 0 {
             let mut starts = bytes.len().saturating_sub(TRIGGER_LEN - 1)..certain;
             certain = starts.find(|&start| rules.known.has_prefix(&bytes[start..])).unwrap_or(certain);
@@ -98,17 +102,27 @@ impl Scanner {
     #[inline(never)]
     fn apply_rules(&mut self, rules: &Rules, bytes: &[u8], is_whole: bool, end: usize, hit: Buckets) -> Option<usize> {
         type Rule = fn(&Text, usize) -> Option<Range<usize>>;
-        const RULES: [(Buckets, Rule); 5] = [
-            (filter::NAME, assignment::value_after_name),
+        const FORMATS: [(Buckets, Rule); 4] = [
             (filter::BEARER, formats::bearer_token),
             (filter::URL, formats::url_credentials),
             (filter::FLAG, formats::short_flag_password),
             (filter::VENDOR, formats::vendor_key),
         ];
         let text = Text::new(bytes, is_whole);
-        for (_, rule) in RULES.iter().filter(|(buckets, _)| hit & buckets != 0) {
-            if let Some(range) = rule(&text, end).filter(|_| text.undecided_from().is_none()) {
+        let is_decided = |_: &Range<usize>| text.undecided_from().is_none();
+        for (buckets, rule) in FORMATS {
+            if hit & buckets != 0
+                && let Some(range) = rule(&text, end).filter(is_decided)
+            {
                 self.secrets.add_value(bytes, range);
+            }
+        }
+        if hit & filter::NAME != 0
+            && let Some(Range { start, end }) = assignment::value_after_name(&text, end).filter(is_decided)
+        {
+            let parts = value::hideable_parts(&bytes[start..end]).map(|part| start + part.start..start + part.end);
+            for part in parts.filter(|part| !matches!(text.before(part.start, 1), b"$" | b"%" | b"{")) {
+                self.secrets.add_value(bytes, part);
             }
         }
         if hit & filter::NAME != 0
@@ -165,8 +179,12 @@ impl Scanner {
         let needed = self.decided.min(self.shown).min(self.key_block.position().unwrap_or(usize::MAX));
         let count = text.ceil_char_boundary(needed.saturating_sub(LOOK_BEHIND));
         text.drain(..count);
-        let ranges = self.secrets.ranges.iter_mut().flat_map(|range| [&mut range.start, &mut range.end]);
-        let own = [&mut self.decided, &mut self.shown, &mut self.secrets.long_end, self.key_block.position_mut()];
-        ranges.chain(own).for_each(|position| *position = position.saturating_sub(count));
+        let ranges = self.secrets.ranges.iter_mut().chain([&mut self.secrets.followed]);
+        let own = [&mut self.decided, &mut self.shown, self.key_block.position_mut()];
+        for position in
+            ranges.flat_map(|range| [&mut range.start, &mut range.end]).chain(own).chain(&mut self.secrets.open)
+        {
+            *position = position.saturating_sub(count);
+        }
     }
 }

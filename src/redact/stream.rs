@@ -35,6 +35,11 @@ impl RedactStream {
     pub fn is_holding(&self) -> bool {
         self.scanner.shown() < self.recent.len()
     }
+
+    #[cfg(test)]
+    pub(super) fn kept(&self) -> usize {
+        self.recent.len()
+    }
 }
 
 impl std::fmt::Debug for RedactStream {

@@ -1,5 +1,7 @@
 //! Where a literal value ends, and whether it looks like a secret or like something that a person named.
 
+use std::ops::Range;
+
 use super::text::{LOOK_AHEAD, Text};
 
 /// Whether a byte can be hidden: in no shell does it end a word, quote, or start a variable or another command.
@@ -31,6 +33,18 @@ pub fn read<'a>(text: &Text<'a>, start: usize) -> &'a [u8] {
     text.slice(start, end(text, start, LOOK_AHEAD))
 }
 
+/// The parts of a secret that may be hidden, if a shell could act on some of its signs. Those signs stay, and so does
+/// what follows them, unless it is too random to be the name of a program.
+pub fn hideable_parts(secret: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    secret.split(|&byte| byte.is_ascii() && !is_literal(byte)).filter_map(move |part| {
+        let range = next..next + part.len();
+        next = range.end + 1;
+        let is_random = || is_generated(part, 3) && has(part, u8::is_ascii_uppercase);
+        (!part.is_empty() && (range.start == 0 || is_random())).then_some(range)
+    })
+}
+
 /// Splits at punctuation, digits and changes of case: `X-APIKey2` has the words `X`, `API` and `Key`.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| !byte.is_ascii_alphabetic()).flat_map(|mut letters| {
@@ -52,23 +66,31 @@ pub fn has(value: &[u8], is_wanted: fn(&u8) -> bool) -> bool {
     value.iter().any(is_wanted)
 }
 
+pub fn has_both_cases(value: &[u8]) -> bool {
+    has(value, u8::is_ascii_lowercase) && has(value, u8::is_ascii_uppercase)
+}
+
 /// Whether most of it can be pronounced, as in an identifier, a path or prose.
 pub fn is_wordy(value: &[u8]) -> bool {
     let is_word = |word: &&[u8]| {
         let vowels = count(word, |byte| b"aeiouy".contains(&byte.to_ascii_lowercase()));
-        word.len() >= 3 && vowels < word.len() && word.len() <= 4 * vowels + 2
+        (3..=16).contains(&word.len()) && vowels < word.len() && word.len() <= 4 * vowels + 2
     };
     let in_words: usize = words(value).filter(is_word).map(<[u8]>::len).sum();
-    3 * in_words >= 2 * count(value, u8::is_ascii_alphanumeric)
+    let len = count(value, u8::is_ascii_alphanumeric);
+    3 * in_words >= 2 * len && 7 * words(value).count() <= 2 * len + 4
 }
 
 /// Whether a program seems to have made it up, and made it at least `min_len` long.
 pub fn is_generated(value: &[u8], min_len: usize) -> bool {
     let digits = count(value, u8::is_ascii_digit);
-    let has_both_cases = has(value, u8::is_ascii_lowercase) && has(value, u8::is_ascii_uppercase);
     let is_mixed = match digits {
-        0 => has_both_cases && words(value).count() * 3 > value.len() && !is_wordy(value),
-        1..=4 => !is_wordy(value),
+        0 => has_both_cases(value) && words(value).count() * 4 > value.len() && !is_wordy(value),
+        // In a name, a number seldom runs on into a small letter.
+        1..=4 => {
+            !is_wordy(value)
+                || value.windows(2).filter(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_lowercase()).count() >= 2
+        }
         _ => true,
     };
     value.len() >= min_len && is_mixed && has(value, u8::is_ascii_alphabetic) && !is_number(value) && !is_place(value)
@@ -87,13 +109,18 @@ fn is_number(value: &[u8]) -> bool {
     value.starts_with(b"0x") && value.len() <= 20
 }
 
+/// Base64 has slashes too, but few, and it cannot be pronounced.
+pub fn is_path(value: &[u8]) -> bool {
+    let slashes = count(value, |&byte| byte == b'/');
+    slashes > 0 && (slashes * 6 > value.len() || is_wordy(value))
+}
+
 /// A path, file, pattern, address or option: what a command works on must stay in sight.
 pub fn is_place(value: &[u8]) -> bool {
     let has_part = |part: &[u8]| value.windows(part.len()).any(|window| window == part);
     let extension = value.iter().rposition(|&byte| byte == b'.').map_or(&[][..], |dot| &value[dot + 1..]);
     let is_file = (1..=6).contains(&extension.len()) && extension.iter().all(u8::is_ascii_lowercase);
-    // Base64 has slashes too, but it is long and cannot be pronounced.
-    let is_path = value.contains(&b'/') && (value.len() < 20 || is_wordy(value));
+    let is_path = is_path(value) || (value.contains(&b'/') && value.len() < 20);
     let is_option = value.starts_with(b"-") && value.len() < 20;
     is_file || is_path || is_option || matches!(value, [b'.' | b'~' | b'*', ..]) || has_part(b"://") || has_part(b"/*")
 }

@@ -43,8 +43,12 @@ pub fn find(text: &str, is_code: bool) -> Option<(Range<usize>, Link)> {
     let mut from = 0;
     loop {
         let hint = from + next_hint(&text[from..])?;
+        let after_hint = &text[hint + 1..];
+        let follows_label = after_scheme(after_hint).is_some() || after_hint.starts_with("/Game/");
         // Chinese and Japanese put no space in front of a path.
-        let start = text[..hint].trim_end_matches(|letter| is_in_path(letter) && letter < '\u{2e80}').len().max(from);
+        let front = text[from..hint].trim_end_matches(|letter| is_in_path(letter) && letter < '\u{2e80}');
+        let is_label = follows_label && text[hint..].starts_with(':') && !has_drive(&text[from + front.len()..]);
+        let start = if is_label { hint + 1 } else { from + front.len() };
         let is_web = after_scheme(&text[start..]).is_some();
         let len = if is_web { address_len(&text[start..]) } else { path_len(&text[start..]) };
         let word = &text[start..start + len];
@@ -53,7 +57,7 @@ pub fn find(text: &str, is_code: bool) -> Option<(Range<usize>, Link)> {
         if let Some(link) = link.filter(|link| word.contains(SLASHES) || link.line > 0) {
             return Some((start..start + len, link));
         }
-        from = (start + len).max(hint + 1);
+        from = text.len() - text[hint.max(start + len)..].trim_start_matches(is_in_path).len();
     }
 }
 

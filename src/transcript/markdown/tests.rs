@@ -272,6 +272,8 @@ fn addresses_assets_and_source_files_are_links() {
         ("Open /Game/Maps/Main_01.", "/Game/Maps/Main_01", Asset, "", 0),
         ("`Blueprint'/Game/BP_Door.BP_Door'`", "/Game/BP_Door.BP_Door", Asset, "", 0),
         ("打开/Game/Maps/Main。", "/Game/Maps/Main", Asset, "", 0),
+        ("map:/Game/Main", "/Game/Main", Asset, "", 0),
+        ("C:/Game/Door.h", "C:/Game/Door.h", Source, "", 0),
         ("[the map](/Game/Maps/Main)", "the map", Asset, "/Game/Maps/Main", 0),
         ("In Source/Door.cpp:12:5: error", "Source/Door.cpp:12:5", Source, "Source/Door.cpp", 12),
         ("**`Config/DefaultGame.ini`**", "Config/DefaultGame.ini", Source, "", 0),
