@@ -118,3 +118,77 @@ fn remove_if_abandoned(path: &Path) {
         _ = fs::remove_file(path);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+    use crate::project::testing::Fixture;
+
+    #[test]
+    fn a_read_only_file_is_refused() {
+        let fixture = Fixture::new();
+        fixture.write("Source/A.cpp", "old");
+        fixture.make_read_only("Source/A.cpp");
+        assert_eq!(write_atomic(&fixture.path("Source/A.cpp"), b"new").unwrap_err().to_string(), "it is read-only");
+        assert_eq!((fixture.read("Source/A.cpp"), fixture.list("Source").len()), ("old".to_owned(), 1));
+    }
+
+    #[test]
+    fn only_abandoned_temporary_files_are_removed() {
+        let fixture = Fixture::new();
+        let names = [0, 1, 2].map(|slot| format!(".unreal-acp-{slot}.tmp"));
+        names.iter().for_each(|name| fixture.write(&format!("Source/{name}"), "half"));
+        let age = |name: &str| {
+            let file = File::options().write(true).open(fixture.path("Source").join(name)).unwrap();
+            file.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
+            file
+        };
+        drop(age(&names[0]));
+        let slow_writer = age(&names[1]);
+        slow_writer.lock().unwrap();
+        write_atomic(&fixture.path("Source/A.cpp"), b"new").unwrap();
+        assert_eq!(fixture.list("Source"), [&names[1], &names[2], "A.cpp"]);
+    }
+
+    #[test]
+    fn paths_stay_inside() {
+        let fixture = Fixture::new();
+        let found = |path: &str| inside(&fixture.project, path).ok();
+        assert_eq!(found("New/./Folder/../A.cpp"), Some(fixture.path("New/A.cpp")));
+        assert_eq!(inside(&fixture.project, fixture.path("A.cpp")).unwrap(), fixture.path("A.cpp"));
+        assert_eq!(found("../My Game 2/A.cpp"), None);
+        assert!(inside(&fixture.project, fixture.outside("other")).is_err());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_followed_only_inside() {
+        use std::os::unix::fs::symlink;
+        let fixture = Fixture::new();
+        fixture.write("Source/A.cpp", "");
+        symlink("Source", fixture.path("In")).unwrap();
+        symlink(fixture.outside("other"), fixture.path("Out")).unwrap();
+        symlink(fixture.outside("other").join("missing"), fixture.path("Dangling")).unwrap();
+        assert_eq!(inside(&fixture.project, "In/A.cpp").unwrap(), fixture.path("Source/A.cpp"));
+        for path in ["Out/A.cpp", "Dangling", "Missing/../Out/A.cpp", "Out/../A.cpp"] {
+            assert!(inside(&fixture.project, path).is_err(), "{path}");
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn modes_are_kept_and_new_files_get_the_usual_one() {
+        use std::os::unix::fs::PermissionsExt;
+        let fixture = Fixture::new();
+        let mode = |name: &str| fs::metadata(fixture.path(name)).unwrap().permissions().mode() & 0o777;
+        fixture.write("usual", "");
+        fixture.write("build.sh", "old");
+        fs::set_permissions(fixture.path("build.sh"), fs::Permissions::from_mode(0o750)).unwrap();
+        for name in ["build.sh", "new"] {
+            write_atomic(&fixture.path(name), b"new").unwrap();
+        }
+        assert_eq!((mode("build.sh"), mode("new")), (0o750, mode("usual")));
+    }
+}

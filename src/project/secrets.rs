@@ -78,3 +78,31 @@ fn is_distinctive(value: &str) -> bool {
     let is_asset = ["/Game/", "/Script/", "/Engine/"].iter().any(|root| value.starts_with(root));
     value.len() >= 8 && !is_word && !is_number && !is_asset
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::testing::{Fixture, env_of, utf16};
+
+    #[test]
+    fn secrets_are_found_and_words_are_not() {
+        let fixture = Fixture::new();
+        let game = r#"[/Script/EngineWire.EngineWireSettings]
+            bEnableNativeMCP=False
+            bRequireCapabilityToken=True
+            CapabilityToken=older-token-1
+            capabilitytoken="newer-token-2"
+            +ScopedCapabilityTokens=(Name="Reader",Token="scoped,(token)",Scopes=(Read))
+            [/Script/Keep.Puzzle]
+            DoorPassword=swordfish
+            BossToken=/Game/Items/BP_Token.BP_Token_C
+            TokenCount=12345678"#;
+        fixture.write("Config/DefaultGame.ini", utf16(game));
+        fixture.write("Config/Android/AndroidEngine.ini", "[A]\nKeyStorePassword=Zk3!vq90pL\nKeyPassword=android\n");
+        fixture.write("Saved/Config/LinuxEditor/Engine.ini", "[E]\n+Artifacts=(Id=\"a\",ClientSecret=\"c5Tq81LmzzA0\")");
+        fixture.write(TOKEN_FILE, "ABCDEF0123\r\n");
+        let found = known(&fixture.project, &env_of(&[("P4PASSWD", "Hx72kQp9Zt"), ("OPENAI_API_KEY", "dummy")]));
+        let wanted = "ABCDEF0123 Hx72kQp9Zt Zk3!vq90pL abcdef0123 c5Tq81LmzzA0 newer-token-2 older-token-1 scoped,(token)";
+        assert_eq!(found.join(" "), wanted);
+    }
+}

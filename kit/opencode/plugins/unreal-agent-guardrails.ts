@@ -239,10 +239,13 @@ function findsAsset(folder: string): boolean {
 interface Command {
   words: string[];
   outputs: string[];
+  /** The scripts of each `$(…)` inside its double quotes. */
+  substitutions: string[];
   document: string;
   isPiped: boolean;
 }
 
+const MAX_DEPTH = 8;
 const DOCUMENT = /(?<!<)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n((?:.*\n)*?)[ \t]*\2[ \t]*(?=\r?\n|$)/g;
 const TOKEN =
   /#.*|\d?[<>]+[&|]?|\|\||[\n|;&()`]|(?:"(?:\\"|[^"])*"?|'[^']*'?|\\[ "';()>]|\\(?!\n)|[^\s"'\\<>|;&()`])+/g;
@@ -256,7 +259,7 @@ function split(script: string): Command[] {
   const text = script.replace(DOCUMENT, (_all, _quote, _end, rest: string, body: string) => {
     return `<< ${documents.push(body) - 1} ${rest}`;
   });
-  let command: Command = { words: [], outputs: [], document: "", isPiped: false };
+  let command: Command = { words: [], outputs: [], substitutions: [], document: "", isPiped: false };
   const commands = [command];
   let redirect = "";
   for (const [token] of text.replaceAll("\\\n", " ").matchAll(TOKEN)) {
@@ -264,11 +267,14 @@ function split(script: string): Command[] {
       redirect = token;
     } else if (/^[\n|;&()`]/.test(token)) {
       if (command.words.length + command.outputs.length > 0) {
-        commands.push((command = { words: [], outputs: [], document: "", isPiped: false }));
+        commands.push((command = { words: [], outputs: [], substitutions: [], document: "", isPiped: false }));
       }
       command.isPiped ||= token === "|";
     } else if (!token.startsWith("#")) {
-      const word = token.replace(QUOTING, (_all, a?: string, b?: string, c?: string) => a?.replaceAll('\\"', '"') ?? b ?? c ?? "");
+      const word = token.replace(QUOTING, (_all, double?: string, single?: string, escaped?: string) => {
+        command.substitutions.push(...(double?.match(/(?<=\$\()[^)]*/g) ?? []));
+        return double?.replaceAll('\\"', '"') ?? single ?? escaped ?? "";
+      });
       if (redirect === "<<") command.document = documents[Number(word)] ?? "";
       else if (redirect.includes(">")) command.outputs.push(word);
       else if (redirect === "") command.words.push(word);
@@ -279,6 +285,7 @@ function split(script: string): Command[] {
 }
 
 function inScript(script: string, place: Place, depth: number): string | undefined {
+  if (depth > MAX_DEPTH) return undefined;
   const variables = new Map<string, string>();
   const expand = (word: string): string => word.replace(/^\$\{?(\w+)\}?/, (all, name: string) => variables.get(name) ?? all);
   let listed: string[] = [];
@@ -289,7 +296,10 @@ function inScript(script: string, place: Place, depth: number): string | undefin
     if (variable !== undefined && words.length === 1) variables.set(variable, value);
     if (first === "for") variables.set(name, values.find(isAssetName) ?? values[0] ?? "");
     if (!command.isPiped) listed = [];
-    const objection = place.changing(command.outputs.map(expand)) ?? inWords(words, listed, command.document, place, depth);
+    const objection =
+      place.changing(command.outputs.map(expand)) ??
+      (command.substitutions.length > 0 ? inScript(command.substitutions.join("\n"), place, depth + 1) : undefined) ??
+      inWords(words, listed, command.document, place, depth);
     if (objection !== undefined) return objection;
     if (listed.length === 0) listed = printedPaths(words);
   }
@@ -299,7 +309,7 @@ function inScript(script: string, place: Place, depth: number): string | undefin
 /** `listed` holds the paths that an earlier command of the pipeline prints. */
 function inWords(words: string[], listed: string[], document: string, place: Place, depth: number): string | undefined {
   const start = words.findIndex((word) => !PREAMBLE.test(word));
-  if (start < 0 || depth > 8) return undefined;
+  if (start < 0 || depth > MAX_DEPTH) return undefined;
   const [name, args] = [program(words[start]), words.slice(start + 1)];
   const at = (option: RegExp): number => args.findIndex((word) => option.test(word));
   const after = (option: RegExp): string[] => (at(option) < 0 ? [] : args.slice(at(option) + 1));

@@ -20,6 +20,8 @@ pub fn in_script(script: &str, place: &mut Place, depth: usize) -> Option<String
         }
         let mut outputs = command.outputs.iter().map(|output| expand(output, &variables));
         let target = outputs.find(|output| place.is_asset(output));
+        let mut substitutions = command.substitutions.iter().filter(|_| depth < MAX_DEPTH);
+        let target = target.or_else(|| substitutions.find_map(|script| in_script(script, place, depth + 1)));
         let target = target.or_else(|| in_words(&words, &listed, place, depth));
         if let Some(target) = target.or_else(|| in_document(&words, &command.document, place, depth)) {
             return Some(target);

@@ -71,14 +71,13 @@ fn file_target(request: &Request, input: &Map<String, Value>, place: &Place) -> 
     // The editor's MCP tools name an action, and change assets the right way.
     let is_editor_tool = values(input, &["action", "operation", "toolsetname"]).next().is_some();
     let writes = request.changes_files || !is_editor_tool && values(input, &WRITING_KEYS).next().is_some();
-    let mut paths: Vec<&str> = Vec::new();
-    if writes {
-        paths.extend(request.paths.iter().map(String::as_str));
+    let mut paths: Vec<&str> = request.paths.iter().filter(|_| writes).map(String::as_str).collect();
+    if writes && !is_editor_tool {
         collect_paths(input, &mut paths);
     }
     let patches = values(input, &["patch", "patchtext", "diff", "unifieddiff", "input"]).chain(request.raw_input);
     paths.extend(patches.filter_map(Value::as_str).flat_map(patch_paths));
-    paths.into_iter().find(|path| place.is_asset(path) || place.holds_assets(path)).map(str::to_owned)
+    paths.into_iter().find(|path| place.is_asset(path) || place.is_folder(path) && place.holds_assets(path)).map(str::to_owned)
 }
 
 fn shell_target(request: &Request, input: &Map<String, Value>, mut place: Place) -> Option<String> {

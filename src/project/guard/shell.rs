@@ -9,6 +9,8 @@ pub struct Command {
     pub outputs: Vec<String>,
     /// The text of its here-document.
     pub document: String,
+    /// The scripts of each `$(…)` inside its double quotes.
+    pub substitutions: Vec<String>,
     /// Whether it reads what the command before it prints.
     pub is_piped: bool,
 }
@@ -73,11 +75,13 @@ impl Splitter {
 
     fn quoted<'a>(&mut self, quote: char, text: &'a str) -> &'a str {
         let word = self.word.get_or_insert_default();
-        let mut characters = text.chars();
+        let (start, mut characters) = (word.len(), text.chars());
         while let Some(character) = characters.next().filter(|character| *character != quote) {
             let is_escape = quote == '"' && character == '\\' && characters.as_str().starts_with('"');
             word.extend(if is_escape { characters.next() } else { Some(character) });
         }
+        let scripts = word[start..].split("$(").skip(1).filter(|_| quote == '"');
+        self.command.substitutions.extend(scripts.filter_map(|script| script.split(')').next()).map(str::to_owned));
         characters.as_str()
     }
 

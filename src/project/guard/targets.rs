@@ -37,6 +37,10 @@ impl Place {
             || linked().is_some_and(|target| is_asset_name(&target.to_string_lossy()))
     }
 
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.on_disk(&resolve(&self.current, path)).is_some_and(|path| path.is_dir())
+    }
+
     pub fn is_in_project(&self, path: &str) -> bool {
         self.within(&resolve(&self.current, path)).is_some()
     }

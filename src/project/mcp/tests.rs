@@ -1,1 +1,175 @@
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
+use super::*;
+use crate::model::{McpServer, McpTransport};
+use crate::project::testing::{Fixture, env_of, no_env, utf16};
+
+const BRIDGE: &str = "[/Script/McpAutomationBridge.McpAutomationBridgeSettings]\nbEnableNativeMCP=True\n";
+const WIRE: &str = "[/Script/EngineWire.EngineWireSettings]\n";
+const EPIC: &str = "[/Script/ModelContextProtocolEngine.ModelContextProtocolSettings]\nbAutoStartServer=True\n";
+const GAME: &str = "Config/DefaultGame.ini";
+const USER: &str = "Saved/Config/WindowsEditor/EditorPerProjectUserSettings.ini";
+
+/// The URL and the token, or `none`, and then the notices.
+fn describe(discovery: Discovery) -> String {
+    let server = match discovery.server.map(|server| server.transport) {
+        Some(McpTransport::Http { url, headers }) => headers.iter().fold(url, |text, (_, token)| text + " " + token),
+        _ => "none".to_owned(),
+    };
+    discovery.notices.iter().fold(server, |text, notice| text + " | " + notice)
+}
+
+fn found(files: &[(&str, &[u8])]) -> String {
+    let fixture = Fixture::new();
+    files.iter().for_each(|(path, content)| fixture.write(path, content));
+    describe(discover(&fixture.project, &no_env))
+}
+
+fn bridge(settings: &str) -> String {
+    found(&[(GAME, format!("{BRIDGE}{settings}").as_bytes())])
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let clean = format!("{BRIDGE}NativeMCPPort=3100\nCapabilityToken=Tok-1\n");
+    let big_endian = utf16(&clean).chunks(2).flat_map(|pair| [pair[1], pair[0]]).collect();
+    let spellings = [
+        clean.clone(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        clean.replace('\n', "\r"),
+        clean.to_uppercase().replace("TOK-1", "Tok-1"),
+        clean.replace('=', "\u{a0}=\t").replace('\n', "  \n  "),
+        clean.replace("Tok-1", "\"Tok-1\"").replace("3100", "\"3100\"").replace("True", "1"),
+        clean.replace('\n', " ; why\n"),
+        format!("{BRIDGE}NativeMCPPort=1\n[Other]\nNativeMCPPort=2\n{clean};NativeMCPPort=3\n[Other]\nNativeMCPPort=4"),
+        format!("{}\0\0", clean.trim_end()),
+    ];
+    let latin = [b"; caf\xe9\n", clean.as_bytes()].concat();
+    for bytes in spellings.map(String::into_bytes).into_iter().chain([utf16(&clean), big_endian, latin]) {
+        assert_eq!(found(&[(GAME, &bytes)]), "http://127.0.0.1:3100/mcp Tok-1", "{}", bytes.escape_ascii());
+    }
+}
+
+#[test]
+fn each_generation_finds_its_token() {
+    let token = "ab12".repeat(16);
+    let file = format!("{}\r\n", token.to_uppercase());
+    let with_file = |ini: String| found(&[(GAME, ini.as_bytes()), (TOKEN_FILE, file.as_bytes())]);
+    assert_eq!(found(&[]), "none");
+    assert_eq!(bridge("bRequireCapabilityToken=True"), "http://127.0.0.1:3000/mcp");
+    assert_eq!(bridge("bRequireCapabilityToken=False\nCapabilityToken=x"), "http://127.0.0.1:3000/mcp");
+    assert_eq!(with_file(BRIDGE.to_owned()), format!("http://127.0.0.1:3000/mcp {token}"));
+    assert_eq!(with_file(format!("{BRIDGE}CapabilityToken=\"a\\\"b;c\"")), "http://127.0.0.1:3000/mcp a\"b;c");
+    assert_eq!(with_file(format!("{WIRE}bEnableNativeMCP=False\n{BRIDGE}")), "none");
+    assert_eq!(with_file(format!("{WIRE}{BRIDGE}")), format!("http://127.0.0.1:3000/mcp {token}"));
+    assert!(found(&[(GAME, BRIDGE.as_bytes()), (TOKEN_FILE, b"short")]).ends_with("hold 64 hexadecimal digits."));
+    assert!(bridge("CapabilityToken=a\u{b}b").starts_with("http://127.0.0.1:3000/mcp | The MCP capability token"));
+}
+
+#[test]
+fn saved_settings_and_the_environment_win() {
+    let fixture = Fixture::new();
+    fixture.write(GAME, format!("{BRIDGE}NativeMCPPort=3100"));
+    fixture.write("Saved/Config/MacEditor/Game.ini", format!("NativeMCPPort=1\n{BRIDGE}NativeMCPPort=3200"));
+    assert_eq!(describe(discover(&fixture.project, &no_env)), "http://127.0.0.1:3200/mcp");
+    let env = env_of(&[("MCP_NATIVE_PORT", "3300"), (TOKEN_VARIABLE, "from-env")]);
+    assert_eq!(describe(discover(&fixture.project, &env)), "http://127.0.0.1:3300/mcp from-env");
+}
+
+#[test]
+fn project_files_only_point_at_loopback() {
+    for host in ["", "0.0.0.0", "::", "[::]", "*", "LocalHost"] {
+        assert_eq!(bridge(&format!("bAllowNonLoopback=True\nListenHost={host}")), "http://127.0.0.1:3000/mcp");
+    }
+    assert_eq!(bridge("ListenHost=::1"), "http://[::1]:3000/mcp");
+    for host in ["192.0.2.7", "127.0.0.1.example.invalid", "127.0.0.1@example.invalid"] {
+        assert_eq!(bridge(&format!("ListenHost={host}")), "http://127.0.0.1:3000/mcp");
+        let refused = bridge(&format!("bAllowNonLoopback=True\nListenHost={host}"));
+        assert!(refused.starts_with(&format!("none | The MCP bridge listens on {host},")), "{refused}");
+    }
+    assert!(found(&[(USER, format!("{EPIC}ServerUrlPath=@example.invalid/").as_bytes())]).starts_with("none | "));
+}
+
+#[test]
+fn bad_values_are_named() {
+    assert!(bridge("NativeMCPPort=70000").starts_with("http://127.0.0.1:3000/mcp | The MCP setting NativeMCPPort is"));
+    assert!(bridge("bEnableNativeMCP=Ja").starts_with("none | The MCP setting bEnableNativeMCP is \"Ja\""));
+    assert!(found(&[("Config/DefaultGame.ini/x", b"")]).ends_with("it is not a regular file."));
+}
+
+#[test]
+fn epics_server_is_used_when_there_is_no_bridge() {
+    assert_eq!(found(&[(USER, EPIC.as_bytes())]), "http://127.0.0.1:8000/mcp");
+    let moved = format!("{EPIC}ServerPortNumber=8123\nServerUrlPath=\"/ai/v1\"");
+    assert_eq!(found(&[(USER, moved.as_bytes())]), "http://127.0.0.1:8123/ai/v1");
+    assert_eq!(found(&[(USER, EPIC.as_bytes()), (GAME, BRIDGE.as_bytes())]), "http://127.0.0.1:3000/mcp");
+}
+
+fn http(url: String, token: &str) -> McpServer {
+    let headers = vec![("X-Token".to_owned(), token.to_owned())];
+    McpServer { name: "editor".to_owned(), transport: McpTransport::Http { url, headers } }
+}
+
+/// Gives each reply to one request, keeps the connections open, and returns the requests.
+fn serve(replies: &'static [&str]) -> (McpServer, JoinHandle<Vec<String>>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = http(format!("http://{}/mcp?key=hidden", listener.local_addr().unwrap()), "secret");
+    let requests = thread::spawn(move || {
+        let answer = |reply: &&str| {
+            let (mut stream, _) = listener.accept().unwrap();
+            let (mut request, mut byte) = (String::new(), [0]);
+            while !request.ends_with(if request.starts_with("POST") { "}}}" } else { "\r\n\r\n" }) {
+                stream.read_exact(&mut byte).unwrap();
+                request.push(byte[0].into());
+            }
+            stream.write_all(reply.as_bytes()).unwrap();
+            (stream, request)
+        };
+        let exchanges: Vec<_> = replies.iter().map(answer).collect();
+        let until_closed = |(mut stream, request): (std::net::TcpStream, String)| {
+            _ = stream.read(&mut [0]);
+            request
+        };
+        exchanges.into_iter().map(until_closed).collect()
+    });
+    (server, requests)
+}
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+#[test]
+fn a_probe_closes_the_session_that_it_opened() {
+    let (server, requests) = serve(&[
+        "HTTP/1.1 200 OK\r\nMcp-Session-Id: s7\r\n\r\ndata: {\"result\":{\"protocolVersion\":\"2025-06-18\"}}\n\n",
+        "HTTP/1.1 204 No Content\r\n\r\n",
+    ]);
+    assert_eq!(probe(&server, PATIENCE), Ok(Reach::Answered));
+    let requests = requests.join().unwrap();
+    assert!(requests[1].starts_with("DELETE /mcp") && requests[1].contains("mcp-session-id: s7"), "{requests:?}");
+    assert!(requests.iter().all(|request| request.contains("x-token: secret")));
+}
+
+#[test]
+fn a_probe_names_the_fault() {
+    let cases: [(&'static [&str], &str); 4] = [
+        (&["HTTP/1.1 401 No\r\nContent-Length: 0\r\n\r\n"], "refused the token (HTTP 401)"),
+        (&["HTTP/1.1 307 Go\r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n"], "redirect (HTTP 307)"),
+        (&["HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>"], "did not initialize"),
+        (&["HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\n"], "HTTP 404"),
+    ];
+    for (replies, cause) in cases {
+        let fault = probe(&serve(replies).0, PATIENCE).unwrap_err();
+        assert!(fault.contains(cause) && !fault.contains("hidden"), "{fault}");
+    }
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let server = http(format!("http://{address}/mcp"), "secret");
+    assert!(probe(&server, Duration::from_millis(100)).unwrap_err().ends_with("did not answer within 0.1 s."));
+    assert!(probe(&http(format!("http://{address}/"), "a\r\nX: y"), PATIENCE).unwrap_err().contains("line break"));
+    assert_eq!(probe(&http(format!("https://{address}/"), "secret"), PATIENCE), Ok(Reach::NotChecked));
+    drop(listener);
+    assert!(probe(&server, PATIENCE).unwrap_err().contains("is down"));
+}
