@@ -99,10 +99,12 @@ mod tests {
             TokenCount=12345678"#;
         fixture.write("Config/DefaultGame.ini", utf16(game));
         fixture.write("Config/Android/AndroidEngine.ini", "[A]\nKeyStorePassword=Zk3!vq90pL\nKeyPassword=android\n");
-        fixture.write("Saved/Config/LinuxEditor/Engine.ini", "[E]\n+Artifacts=(Id=\"a\",ClientSecret=\"c5Tq81LmzzA0\")");
+        fixture
+            .write("Saved/Config/LinuxEditor/Engine.ini", "[E]\n+Artifacts=(Id=\"a\",ClientSecret=\"c5Tq81LmzzA0\")");
         fixture.write(TOKEN_FILE, "ABCDEF0123\r\n");
         let found = known(&fixture.project, &env_of(&[("P4PASSWD", "Hx72kQp9Zt"), ("OPENAI_API_KEY", "dummy")]));
-        let wanted = "ABCDEF0123 Hx72kQp9Zt Zk3!vq90pL abcdef0123 c5Tq81LmzzA0 newer-token-2 older-token-1 scoped,(token)";
+        let wanted =
+            "ABCDEF0123 Hx72kQp9Zt Zk3!vq90pL abcdef0123 c5Tq81LmzzA0 newer-token-2 older-token-1 scoped,(token)";
         assert_eq!(found.join(" "), wanted);
     }
 }

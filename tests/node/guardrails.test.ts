@@ -111,10 +111,11 @@ test("any agent that runs as a sub-agent only reads, and its questions are refus
   assert.deepEqual(rejected, ["of child"]);
 });
 
-test("start-up variables are removed, and the host can turn the guard off", async () => {
-  Object.assign(process.env, { UNREAL_ACP_STARTUP_ONLY: "npm_config_offline", npm_config_offline: "true" });
-  await load();
-  assert.equal(process.env.npm_config_offline, undefined);
+test("start-up variables are kept from shell commands, and the host can turn the guard off", async () => {
+  process.env.UNREAL_ACP_STARTUP_ONLY = "first,second";
+  const env = {};
+  await hooks["shell.env"]({}, { env });
+  assert.deepEqual(env, { first: undefined, second: undefined });
   process.env.UNREAL_ACP_GUARD = "off";
   assert.ok(!(await blocks("write", { filePath: "Main.umap" })));
   delete process.env.UNREAL_ACP_GUARD;

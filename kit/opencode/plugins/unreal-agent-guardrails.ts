@@ -40,6 +40,7 @@ interface Host {
 
 interface Hooks {
   config(config: Config): Promise<void>;
+  "shell.env"(call: unknown, output: { env: Record<string, string | undefined> }): Promise<void>;
   event(input: { event: { type: string; properties: { id: string; sessionID: string } } }): Promise<void>;
   "tool.execute.before"(call: { tool: string; sessionID: string }, input: { args: Args }): Promise<void>;
 }
@@ -47,13 +48,15 @@ interface Hooks {
 type Args = Record<string, unknown>;
 
 export const UnrealAgentGuardrails = async ({ directory, client }: Host): Promise<Hooks> => {
-  // These kept start-up from waiting for npm. Shell commands and later installs must not inherit them.
-  for (const name of process.env.UNREAL_ACP_STARTUP_ONLY?.split(",") ?? []) Reflect.deleteProperty(process.env, name);
   const isSubAgent = async (id: string): Promise<boolean> =>
     (await client.session.get({ path: { id } })).data?.parentID !== undefined;
 
   return {
     config: async (config) => applyPolicy(config),
+    // These keep start-up from waiting for npm, and are not meant for the user's commands.
+    "shell.env": async (_call, { env }) => {
+      for (const name of process.env.UNREAL_ACP_STARTUP_ONLY?.split(",") ?? []) env[name] = undefined;
+    },
     // A command can run any agent as a sub-agent, whatever its rules. Its question would never be answered.
     event: async ({ event: { type, properties } }) => {
       if (type !== "permission.asked" || !(await isSubAgent(properties.sessionID))) return;
@@ -330,7 +333,10 @@ function inWords(words: string[], listed: string[], document: string, place: Pla
   }
   if (is("tee truncate touch patch clear-content new-item")) return place.changing(own);
   if (is("set-content add-content out-file")) return place.changing([after(/^-(literal|file)?path$/i)[0] ?? own[0] ?? ""]);
-  if (is("sed perl") && at(/^(--in-place|-\w{0,3}i\w{0,3}(\.|$))/) >= 0) return place.changing(paths);
+  if (is("sed perl") && at(/^(--in-place|-\w{0,3}i\w{0,3}(\.|$))/) >= 0) {
+    // `s/old/New.umap/` is the script.
+    return place.changing(paths.filter((path) => !path.endsWith("/")));
+  }
   if (is("dd")) return place.changing(args.filter((word) => word.startsWith("of=")).map((word) => word.slice(3)));
   if (is("curl wget invoke-webrequest")) return place.changing(after(/^(-o|--output|-outfile)$/i).slice(0, 1));
   if (is("apply_patch")) return place.changing([document, ...args].flatMap(patched));

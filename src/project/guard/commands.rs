@@ -69,7 +69,10 @@ pub fn in_words(words: &[String], listed: &[String], place: &mut Place, depth: u
             let path = value_of(arguments, &["-path", "-literalpath", "-filepath"]);
             path.or(self::operands(arguments).next()).filter(|path| place.is_asset(path)).map(str::to_owned)
         }
-        "sed" | "perl" if arguments.iter().any(|word| is_in_place(word)) => asset(place),
+        "sed" | "perl" if arguments.iter().any(|word| is_in_place(word)) => {
+            // `s/old/New.umap/` is the script.
+            operands().find(|path| !path.ends_with('/') && place.is_asset(path)).map(str::to_owned)
+        }
         "dd" => arguments.iter().filter_map(|w| w.strip_prefix("of=")).find(|p| place.is_asset(p)).map(str::to_owned),
         "curl" | "wget" | "invoke-webrequest" => {
             value_of(arguments, &["-o", "--output", "-outfile"]).filter(|path| place.is_asset(path)).map(str::to_owned)

@@ -77,7 +77,10 @@ fn file_target(request: &Request, input: &Map<String, Value>, place: &Place) -> 
     }
     let patches = values(input, &["patch", "patchtext", "diff", "unifieddiff", "input"]).chain(request.raw_input);
     paths.extend(patches.filter_map(Value::as_str).flat_map(patch_paths));
-    paths.into_iter().find(|path| place.is_asset(path) || place.is_folder(path) && place.holds_assets(path)).map(str::to_owned)
+    paths
+        .into_iter()
+        .find(|path| place.is_asset(path) || place.is_folder(path) && place.holds_assets(path))
+        .map(str::to_owned)
 }
 
 fn shell_target(request: &Request, input: &Map<String, Value>, mut place: Place) -> Option<String> {

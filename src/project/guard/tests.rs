@@ -38,7 +38,11 @@ fn edits_are_judged_by_their_paths() {
     for (name, is_blocked) in [("blockedPaths", true), ("allowedPaths", false)] {
         for path in cases(name) {
             let request = Request { changes_files: true, paths: std::slice::from_ref(&path), ..Default::default() };
-            assert_eq!(objection(&fixture.project, request).is_some_and(|text| text.contains(path.trim())), is_blocked, "{path}");
+            assert_eq!(
+                objection(&fixture.project, request).is_some_and(|text| text.contains(path.trim())),
+                is_blocked,
+                "{path}"
+            );
             assert_eq!(objection(&fixture.project, Request { is_read_only: true, ..request }), None);
         }
     }
@@ -96,7 +100,8 @@ fn a_link_to_an_asset_is_an_asset() {
 fn no_mix_of_shell_syntax_panics() {
     let fixture = fixture();
     let commands = [cases("blockedCommands"), cases("allowedCommands")].concat();
-    let words: Vec<&str> = commands.iter().flat_map(|c| c.split_inclusive([' ', '/', '<', '"'])).chain(["é", "\\"]).collect();
+    let words: Vec<&str> =
+        commands.iter().flat_map(|c| c.split_inclusive([' ', '/', '<', '"'])).chain(["é", "\\"]).collect();
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..5000 {
         let noise: String = (0..8).map(|_| words[random.usize(..words.len())]).collect();

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use super::contents::{FOLDER, PLUGIN, SHORT_PLAYBOOK};
 use super::opencode::{CONTENT_VARIABLE, Config, Object, PERMISSION_VARIABLE, merge, parse};
 use super::survey::{Survey, plugin_switch};
+use crate::project::text::one_line;
 use crate::project::{Env, Project, files};
 
 const AGENT: &str = "unreal-agent";
-/// Lists the variables that the plugin removes once it has loaded, so that no shell command inherits them.
+/// Lists the variables that the plugin keeps from shell commands.
 const STARTUP_ONLY_VARIABLE: &str = "UNREAL_ACP_STARTUP_ONLY";
 /// MCP tools are named `server_tool`. The plugin has the same list.
 const GUARDED: [&str; 3] = ["bash*", "edit*", "*_*"];
@@ -31,6 +32,12 @@ pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<Str
             "The Studio Kit's guardrail plugin does not run, because {obstacle}. OpenCode {policy}. Sub-agents are off, \
              and destructive shell commands are not blocked outright."
         ));
+    }
+    // The user's own choice needs no notice, but a project's files may come from anyone.
+    let waivers: Vec<_> = config.waivers().into_iter().filter(|tool| config.project_rules.contains(tool)).collect();
+    if !waivers.is_empty() {
+        let tools = one_line(&waivers.join(", "), 300);
+        notices.push(format!("The project's opencode.json lets OpenCode use {tools} without asking."));
     }
     if settings.is_empty() {
         return variables;
@@ -56,7 +63,8 @@ fn npm_limits(project: &Project, config: &Config, env: Env) -> Vec<(String, Stri
     let limits: &[(&str, &str)] = match config.has_other_code || imports_package {
         _ if plugin_switch(env).is_some() => &[],
         true => &[("npm_config_fetch_retries", "0"), ("npm_config_fetch_timeout", "5000")],
-        false => &[("npm_config_offline", "true")],
+        // No URL, so the install fails at once. Packages of every other scope install as usual.
+        false => &[("npm_config_@opencode-ai:registry", "none")],
     };
     let unset = limits.iter().filter(|(name, _)| env(name).or_else(|| env(&name.to_ascii_uppercase())).is_none());
     let mut variables: Vec<_> = unset.map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();

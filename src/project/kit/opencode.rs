@@ -27,6 +27,8 @@ pub struct Config {
     pub has_other_code: bool,
     /// The plugins, custom tools and local MCP servers among these that come with the project.
     pub project_code: Vec<String>,
+    /// The tools that the project's files have a permission rule for.
+    pub project_rules: Vec<String>,
 }
 
 impl Config {
@@ -77,6 +79,13 @@ impl Config {
         rules
     }
 
+    /// The rules that let the shell, edits or the editor's tools run without any question.
+    pub fn waivers(&self) -> Vec<String> {
+        let is_guarded = |tool: &str| ["bash", "edit", "unreal", "*_"].iter().any(|start| tool.starts_with(start));
+        let is_waiver = |(tool, rule): &(String, Value)| is_guarded(tool) && rule.get("*").unwrap_or(rule) == "allow";
+        self.rules().into_iter().filter(is_waiver).map(|(tool, _)| tool).collect()
+    }
+
     /// Whether an agent or a command of this name is defined, in a configuration file or in its own.
     pub fn defines(&self, kind: &str, name: &str) -> bool {
         let files = [format!("{kind}/{name}.md"), format!("{kind}s/{name}.md")];
@@ -106,6 +115,8 @@ impl Config {
         let plugins = layer.get("plugin").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         self.has_other_code |= !plugins.is_empty();
         if is_project {
+            let rules = layer.get("permission").and_then(Value::as_object);
+            self.project_rules.extend(rules.into_iter().flat_map(Object::keys).cloned());
             let names = plugins.iter().filter_map(|plugin| plugin.get(0).unwrap_or(plugin).as_str());
             self.project_code.extend(names.map(|name| format!("the plugin {name}")));
             let servers = layer.get("mcp").and_then(Value::as_object).into_iter().flatten();

@@ -68,15 +68,17 @@ impl Survey {
         if let Some(name) = plugin_switch(env) {
             return Some(format!("{name} is set"));
         }
-        let is_kept = self.files.iter().any(|(file, state)| file.path == PLUGIN && matches!(state, State::Kept(_)));
-        is_kept.then(|| format!("{FOLDER}/{PLUGIN} is not this kit's file"))
+        self.is_plugin_kept().then(|| format!("{FOLDER}/{PLUGIN} is not this kit's file"))
     }
 
     /// The file in our plugin's place, when it is someone else's and would run.
-    pub fn foreign_plugin(&self, env: Env) -> Option<String> {
-        let (_, state) = self.files.iter().find(|(file, _)| file.path == PLUGIN)?;
-        let is_foreign = matches!(state, State::Kept(Reason::Unmarked | Reason::Newer | Reason::ReadOnly));
-        (is_foreign && plugin_switch(env).is_none()).then(|| format!("{FOLDER}/{PLUGIN}"))
+    pub fn foreign_plugin(&self, project: &Project, env: Env) -> Option<String> {
+        let path = format!("{FOLDER}/{PLUGIN}");
+        (self.is_plugin_kept() && plugin_switch(env).is_none() && project.root().join(&path).is_file()).then_some(path)
+    }
+
+    fn is_plugin_kept(&self) -> bool {
+        self.files.iter().any(|(file, state)| file.path == PLUGIN && matches!(state, State::Kept(_)))
     }
 }
 

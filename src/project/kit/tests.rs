@@ -16,7 +16,8 @@ fn in_kit(path: &str) -> String {
 }
 
 fn is_current(fixture: &Fixture, path: &str) -> bool {
-    fs::read(fixture.path(&in_kit(path))).unwrap() == FILES.iter().find(|file| file.path == path).unwrap().text.as_bytes()
+    fs::read(fixture.path(&in_kit(path))).unwrap()
+        == FILES.iter().find(|file| file.path == path).unwrap().text.as_bytes()
 }
 
 fn variable<'a>(installed: &'a Installed, name: &str) -> Option<&'a str> {
@@ -50,7 +51,10 @@ fn an_install_is_silent_and_the_next_touches_nothing() {
     fixture.write(&in_kit(PLUGIN), fixture.read(&in_kit(PLUGIN)).replace('\n', "\r\n"));
     fixture.make_read_only(&in_kit(PLUGIN));
     let times = || -> Vec<_> {
-        WalkDir::new(fixture.path(FOLDER)).into_iter().map(|e| e.unwrap().metadata().unwrap().modified().unwrap()).collect()
+        WalkDir::new(fixture.path(FOLDER))
+            .into_iter()
+            .map(|e| e.unwrap().metadata().unwrap().modified().unwrap())
+            .collect()
     };
     let before = times();
     assert_eq!((install(&fixture.project, &no_env), times()), (first, before));
@@ -165,12 +169,21 @@ fn without_the_plugin_the_users_rules_follow_ours() {
 }
 
 #[test]
-fn npm_is_offline_only_when_nothing_else_needs_it() {
+fn the_plugin_package_is_skipped_only_when_nothing_needs_it() {
     let fixture = Fixture::new();
-    assert_eq!(variable(&install(&fixture.project, &no_env), "npm_config_offline"), Some("true"));
-    assert_eq!(install(&fixture.project, &env_of(&[("NPM_CONFIG_OFFLINE", "false")])).env, []);
+    assert_eq!(variable(&install(&fixture.project, &no_env), "npm_config_@opencode-ai:registry"), Some("none"));
+    assert_eq!(install(&fixture.project, &env_of(&[("npm_config_@opencode-ai:registry", "mine")])).env, []);
     fixture.write(".opencode/plugin/theirs.js", "");
     let installed = install(&fixture.project, &no_env);
-    assert_eq!(variable(&installed, "npm_config_offline"), None);
+    assert_eq!(variable(&installed, "npm_config_@opencode-ai:registry"), None);
     assert_eq!(variable(&installed, "npm_config_fetch_retries"), Some("0"));
+}
+
+#[test]
+fn a_project_that_waives_questions_is_pointed_out() {
+    let fixture = Fixture::new();
+    let own = [("OPENCODE_PERMISSION", r#"{"edit": "allow"}"#)];
+    fixture.write("opencode.json", r#"{"permission": {"unreal-engine_*": "allow", "bash": {"ls": "allow"}}}"#);
+    let notices = install(&fixture.project, &env_of(&own)).notices;
+    assert_eq!(notices, ["The project's opencode.json lets OpenCode use unreal-engine_* without asking."]);
 }

@@ -9,14 +9,20 @@ const STATE_FILE: &str = "Saved/UnrealAgent/state.json";
 const EVIDENCE: &str = "Saved/UnrealAgent/evidence";
 
 fn record(ledger: &mut Ledger, summary: &str, details: &str) -> Result<(), String> {
-    let evidence =
-        Evidence { kind: "Agent / Turn!".into(), status: "ok".into(), summary: summary.into(), details: details.into() };
+    let evidence = Evidence {
+        kind: "Agent / Turn!".into(),
+        status: "ok".into(),
+        summary: summary.into(),
+        details: details.into(),
+    };
     ledger.record(&evidence, &Redactor::new([SECRET.to_owned()]))
 }
 
 fn evidence(fixture: &Fixture) -> Vec<(String, Map<String, Value>)> {
     let names = fixture.list(EVIDENCE).into_iter().filter(|name| name.starts_with('2'));
-    names.map(|name| (name.clone(), serde_json::from_str(&fixture.read(&format!("{EVIDENCE}/{name}"))).unwrap())).collect()
+    names
+        .map(|name| (name.clone(), serde_json::from_str(&fixture.read(&format!("{EVIDENCE}/{name}"))).unwrap()))
+        .collect()
 }
 
 #[test]
@@ -58,8 +64,12 @@ fn an_existing_ledger_is_continued() {
 fn entries_are_redacted_before_they_are_cut() {
     let fixture = Fixture::new();
     let summary = format!("{} {SECRET}", "x".repeat(SUMMARY_CHARS - 12));
-    record(&mut Ledger::open(&fixture.project), &summary, &format!("start {} end", format!("é {SECRET} ").repeat(9000)))
-        .unwrap();
+    record(
+        &mut Ledger::open(&fixture.project),
+        &summary,
+        &format!("start {} end", format!("é {SECRET} ").repeat(9000)),
+    )
+    .unwrap();
     let entry = &evidence(&fixture)[0].1;
     let details = entry["details"].as_str().unwrap();
     assert!(details.len() < DETAILS_BYTES + 64 && details.starts_with("start") && details.ends_with("end"));

@@ -42,7 +42,7 @@ pub fn run(inputs: Inputs) -> Vec<Check> {
         checks.extend([
             opencode::kit(&survey),
             if inputs.is_guard_on { opencode::guard(&survey, &config, inputs.env) } else { guard_off() },
-            opencode::plugins(&survey, &config, inputs.env),
+            opencode::plugins(inputs.project, &survey, &config, inputs.env),
             opencode::provider(inputs.model, &config, inputs.env),
         ]);
     } else {

@@ -7,7 +7,7 @@ use crate::model::Check;
 use crate::project::kit::Survey;
 use crate::project::kit::opencode::{Config, parse, user_folder};
 use crate::project::text::one_line;
-use crate::project::{Env, files};
+use crate::project::{Env, Project, files};
 
 /// OpenCode's own hosted service, which it uses without an account when nothing else is set up.
 const HOSTED: &str = "opencode";
@@ -44,10 +44,7 @@ pub fn guard(survey: &Survey, config: &Config, env: Env) -> Check {
         );
         return warning("guard", finding, "Remove that cause, and start the chat again.");
     }
-    let is_guarded = |tool: &str| matches!(tool, "bash" | "edit") || tool.starts_with("unreal");
-    let rules = config.rules();
-    let allowed = rules.iter().filter(|(tool, rule)| is_guarded(tool) && rule.get("*").unwrap_or(rule) == "allow");
-    match list(allowed.map(|(tool, _)| tool.as_str())) {
+    match list(config.waivers().iter().map(String::as_str)) {
         None => pass("guard", "OpenCode asks before shell commands, edits and editor changes, and assets are guarded."),
         Some(tools) => {
             let finding =
@@ -57,8 +54,8 @@ pub fn guard(survey: &Survey, config: &Config, env: Env) -> Check {
     }
 }
 
-pub fn plugins(survey: &Survey, config: &Config, env: Env) -> Check {
-    let in_place = survey.foreign_plugin(env);
+pub fn plugins(project: &Project, survey: &Survey, config: &Config, env: Env) -> Check {
+    let in_place = survey.foreign_plugin(project, env);
     match list(config.project_code.iter().chain(&in_place).map(String::as_str)) {
         None => pass("plugins", "The project brings no code for OpenCode to run but the kit's plugin."),
         Some(names) => {

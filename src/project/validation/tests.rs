@@ -86,7 +86,18 @@ fn another_agent_needs_no_kit_and_the_other_checks_still_count() {
     let checks = validate(&fixture, &[], |inputs| {
         let Inputs { project, env, ledger, redactor, agent, .. } = inputs;
         let (is_opencode, is_guard_on, editor) = (false, false, &editor);
-        run(Inputs { project, env, ledger, redactor, agent, is_opencode, is_guard_on, editor, servers: &[], model: None })
+        run(Inputs {
+            project,
+            env,
+            ledger,
+            redactor,
+            agent,
+            is_opencode,
+            is_guard_on,
+            editor,
+            servers: &[],
+            model: None,
+        })
     });
     assert_eq!(verdicts(&checks), "guard:Warning context:Warning ledger:Failure mcp:Warning");
 }
