@@ -19,7 +19,7 @@ typedef struct {
     }
 
 // Adds a zeroed item and gives its address, which lasts until the next one is added.
-#define LIST_ADD(list)                                                                            \
+#define LIST_ADD(list)                                                                             \
     ((list).items = list_grow((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      &(list).items[(list).count++])
 

@@ -63,6 +63,7 @@ void chat_end(chat *self) {
     buffer_free(&self->agent_status);
     buffer_free(&self->login_methods);
     buffer_free(&self->problem);
+    buffer_free(&self->last_error);
     buffer_free(&self->last_failure);
 }
 
@@ -104,6 +105,10 @@ bool chat_is_opening(const chat *self) {
     return self->agent_state == ACP_AGENT_READY && (!current || current->state == ACP_SESSION_OPENING);
 }
 
+bool chat_is_down(const chat *self) {
+    return self->agent_state == ACP_AGENT_FAILED || self->agent_state == ACP_AGENT_NEEDS_LOGIN;
+}
+
 void chat_show_session(chat *self, acp_id id) {
     view_flush(&self->view);
     self->session = id;
@@ -111,8 +116,17 @@ void chat_show_session(chat *self, acp_id id) {
     for (size_t i = 0; current && i < current->rows.count; i++) view_row(&self->view, current->rows.items[i], NULL);
 }
 
+bool chat_is_attended(const chat *self) {
+    return self->options->is_interactive && self->view.is_on && platform_is_terminal(stdin);
+}
+
 void chat_print(chat *self, buffer *styled) {
-    view_print(&self->view, str_of(styled));
+    buffer lines = {0};
+    for (acp_str rest = str_of(styled); rest.len && self->view.is_on;) {
+        put_wrapped(&lines, "", "    ", str_take(&rest, '\n'), self->view.screen.columns);
+    }
+    view_print(&self->view, str_of(&lines));
+    buffer_free(&lines);
     buffer_free(styled);
 }
 
@@ -139,7 +153,7 @@ static void fail_on_stderr(chat *self, acp_str styled) {
 
 void chat_fail(chat *self, acp_str cause) {
     buffer styled = {0};
-    if (self->options->is_interactive && self->view.is_on && platform_is_terminal(stdin)) {
+    if (chat_is_attended(self)) {
         put_styled(&styled, RED "✗ ", cause);
         view_print(&self->view, str_of(&styled));
     } else {
@@ -151,7 +165,8 @@ void chat_fail(chat *self, acp_str cause) {
 
 void chat_fail_with_problem(chat *self) {
     self->has_told_problem = true;
-    fail_on_stderr(self, self->problem.len ? str_of(&self->problem) : acp_cstr("no session is open"));
+    const buffer *cause = !self->client || chat_is_down(self) ? &self->problem : &self->last_error;
+    fail_on_stderr(self, cause->len ? str_of(cause) : acp_cstr("no session is open"));
     if (self->agent_state != ACP_AGENT_NEEDS_LOGIN) return;
     buffer methods = {0};
     put_unstyled(&methods, str_of(&self->login_methods));

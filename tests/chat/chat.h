@@ -36,7 +36,7 @@ typedef struct {
     buffer text;
     // The start of a prompt that waits in the queue.
     buffer queued;
-    bool is_queued, has_stop_reason, has_items;
+    bool is_queued, has_started, has_stop_reason, has_items;
 } call;
 
 struct chat {
@@ -52,8 +52,9 @@ struct chat {
     LIST(call) calls;
     acp_id session;
     uint32_t agent_state;
-    // Styled: who the agent is, how to log in, and why the agent or the session cannot be used.
-    buffer agent_status, login_methods, problem;
+    // Styled: who the agent is, how to log in, why it cannot be used, and the session's last error.
+    buffer agent_status, login_methods, problem, last_error;
+    bool has_new_problem;
     // The newest change set that is known, and its files.
     uint64_t last_set;
     buffer_list last_files;
@@ -83,13 +84,17 @@ void chat_send_prompt(chat *self, acp_str text);
 session *chat_session(const chat *self);
 // Whether the agent or the current session is still on its way to being usable.
 bool chat_is_opening(const chat *self);
+// Whether the agent has failed or wants a login.
+bool chat_is_down(const chat *self);
 // Makes a session the current one and prints its rows.
 void chat_show_session(chat *self, acp_id id);
 
-// Prints styled text and frees it.
+// Whether a person types and watches.
+bool chat_is_attended(const chat *self);
+// Prints styled text, wrapped between words, and frees it.
 void chat_print(chat *self, buffer *styled);
 void chat_note(chat *self, const char *text);
-// Reports a failure: in the chat if it is interactive, and otherwise on stderr.
+// Reports a failure: in the chat if it is attended, and otherwise on stderr.
 void chat_fail(chat *self, acp_str cause);
 // Writes why the agent or the session cannot be used to stderr.
 void chat_fail_with_problem(chat *self);

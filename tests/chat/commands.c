@@ -154,7 +154,8 @@ static void login(chat *self, acp_str method) {
     if (method.len) {
         chat_call(self, acp_login(self->client, method), FOR_LOGIN);
     } else {
-        view_print(&self->view, self->login_methods.len ? str_of(&self->login_methods) : acp_cstr(DIM "No login is offered."));
+        view_print(&self->view,
+                   self->login_methods.len ? str_of(&self->login_methods) : acp_cstr(DIM "No login is offered."));
     }
 }
 
@@ -274,8 +275,8 @@ static void help(chat *self, acp_str unused) {
         int width = 26 - (int)strlen(next->name);
         put_format(&out, CYAN ":%s " DIM "%-*s" PLAIN "%s\n", next->name, width, next->arguments, next->help);
     }
-    put(&out, DIM "Anything else is a prompt; \"::\" starts one with a colon. Alt+Enter breaks the line, Tab completes,\n"
-                  "Ctrl-C cancels the turn and Ctrl-D leaves.");
+    put(&out, DIM "Anything else is a prompt, and :: starts one with a colon.\n");
+    put(&out, DIM "Alt+Enter breaks the line, Tab completes, Ctrl-C cancels and Ctrl-D leaves.");
     chat_print(self, &out);
 }
 

@@ -163,7 +163,8 @@ void draw_changes(buffer *out, const acp_changes *changes) {
         put_format(out, "  %s", NAME_IN(kinds, file->kind));
         put_aside(out, PLAIN, file->path);
         if (file->added || file->removed) put_line_counts(out, file->added, file->removed);
-        if (file->undoable) put_format(out, DIM "  cannot be undone here: %s" PLAIN, NAME_IN(obstacles, file->undoable));
+        if (file->undoable)
+            put_format(out, DIM "  cannot be undone here: %s" PLAIN, NAME_IN(obstacles, file->undoable));
         put(out, "\n");
     }
 }

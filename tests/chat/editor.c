@@ -4,7 +4,7 @@
 
 #include "styled.h"
 
-#define CONTROL(letter) ((letter) & 0x1F)
+#define CONTROL(letter) ((letter)&0x1F)
 enum { ESCAPE = 0x1B, BACKSPACE = 0x7F, DELETE_KEY = 0x100, WORD_LEFT, WORD_RIGHT, NEW_LINE, PASTE_START, PASTE_END };
 
 void editor_insert(editor *self, acp_str text) {
@@ -61,10 +61,11 @@ static int next_key(acp_str input, size_t *at) {
         const char *sequence;
         int key;
     } keys[] = {
-        {"[A", CONTROL('P')},  {"[B", CONTROL('N')},   {"[C", CONTROL('F')},  {"[D", CONTROL('B')},  {"OA", CONTROL('P')},
-        {"OB", CONTROL('N')},  {"OC", CONTROL('F')},   {"OD", CONTROL('B')},  {"[H", CONTROL('A')},  {"[F", CONTROL('E')},
-        {"OH", CONTROL('A')},  {"OF", CONTROL('E')},   {"[1~", CONTROL('A')}, {"[4~", CONTROL('E')}, {"[3~", DELETE_KEY},
-        {"[1;5D", WORD_LEFT},  {"[1;5C", WORD_RIGHT},  {"\r", NEW_LINE},      {"\n", NEW_LINE},      {"[200~", PASTE_START},
+        {"[A", CONTROL('P')},  {"[B", CONTROL('N')},  {"[C", CONTROL('F')}, {"[D", CONTROL('B')},
+        {"OA", CONTROL('P')},  {"OB", CONTROL('N')},  {"OC", CONTROL('F')}, {"OD", CONTROL('B')},
+        {"[H", CONTROL('A')},  {"[F", CONTROL('E')},  {"OH", CONTROL('A')}, {"OF", CONTROL('E')},
+        {"[1~", CONTROL('A')}, {"[4~", CONTROL('E')}, {"[3~", DELETE_KEY},  {"[1;5D", WORD_LEFT},
+        {"[1;5C", WORD_RIGHT}, {"\r", NEW_LINE},      {"\n", NEW_LINE},     {"[200~", PASTE_START},
         {"[201~", PASTE_END},
     };
     if (input.ptr[*at] != ESCAPE) return (unsigned char)input.ptr[(*at)++];
@@ -141,13 +142,16 @@ editor_result editor_take_keys(editor *self, buffer *finished) {
     return result;
 }
 
-static size_t columns_at(const editor *self, size_t at) { return char_columns(str_next_char(str_of(&self->line), &at)); }
+static size_t columns_at(const editor *self, size_t at) {
+    return char_columns(str_next_char(str_of(&self->line), &at));
+}
 
 size_t editor_draw(buffer *out, const editor *self, size_t columns) {
     size_t start = self->cursor, end = self->cursor, used = 0, behind = 0;
     for (; end < self->line.len && behind < columns / 4; end = char_after(self, end)) behind += columns_at(self, end);
     while (start && used + behind + 3 < columns) used += columns_at(self, start = char_before(self, start));
-    for (; end < self->line.len && used + behind + 3 < columns; end = char_after(self, end)) behind += columns_at(self, end);
+    for (; end < self->line.len && used + behind + 3 < columns; end = char_after(self, end))
+        behind += columns_at(self, end);
     for (size_t at = start; at < end; at = char_after(self, at)) {
         if (self->line.ptr[at] == '\n' || self->line.ptr[at] == '\t') {
             put(out, self->line.ptr[at] == '\n' ? DIM "↵" PLAIN : " ");

@@ -25,18 +25,10 @@ static void take_agent(chat *self, const acp_agent *agent) {
     if (agent->account.len) put(status, " as ");
     put_text(status, agent->account);
 
-    if (agent->state != ACP_AGENT_FAILED && agent->state != ACP_AGENT_NEEDS_LOGIN) return;
-    buffer out = {0};
-    acp_str problem = agent->problem.len ? agent->problem : acp_cstr("The agent needs a login.");
-    put_text(&out, problem);
-    // An error row may have said it already.
-    bool is_shown = chat_session(self) && str_equal(str_of(&out), str_of(&self->problem));
-    buffer_set(&self->problem, str_of(&out));
-    buffer_free(&out);
-    if (!is_new || !self->options->is_interactive) return;
-    if (!is_shown) put_format(&out, RED "✗ %s" PLAIN "\n", self->problem.ptr);
-    put(&out, agent->state == ACP_AGENT_FAILED ? DIM ":restart tries again." : str_of(&self->login_methods).ptr);
-    chat_print(self, &out);
+    if (!chat_is_down(self)) return;
+    buffer_truncate(&self->problem, 0);
+    put_text(&self->problem, agent->problem.len ? agent->problem : acp_cstr("The agent needs a login."));
+    self->has_new_problem |= is_new;
 }
 
 static void take_session(chat *self, const acp_event *event) {
@@ -44,6 +36,7 @@ static void take_session(chat *self, const acp_event *event) {
     const call *opening = chat_find_call(self, event->session);
     bool is_wanted = !self->session || (opening && opening->purpose == FOR_OPENING);
     if (is_wanted && self->session != event->session && !event->data.session->parent) {
+        if (self->session) chat_note(self, "Another session is open; :switch goes back.");
         chat_show_session(self, event->session);
     }
     if (event->session != self->session || state == ACP_SESSION_OPENING) return;
@@ -60,8 +53,8 @@ static void take_session(chat *self, const acp_event *event) {
 static void take_row(chat *self, const acp_event *event, row *changed) {
     if (event->session != self->session) return;
     if (event->kind == ACP_EVENT_ROW_ADDED && event->data.row->kind == ACP_ROW_ERROR) {
-        buffer_truncate(&self->problem, 0);
-        put_text(&self->problem, event->data.row->text);
+        buffer_truncate(&self->last_error, 0);
+        put_text(&self->last_error, event->data.row->text);
     }
     if (changed) view_row(&self->view, changed, event);
 }
@@ -114,6 +107,8 @@ static void take_answer(chat *self, const acp_event *event) {
         json_presets(&self->report.agents, event->data.presets);
     } else if (event->kind == ACP_EVENT_DIFF) {
         draw_diff(&out, event->data.diff);
+        view_print(&self->view, str_of(&out));
+        buffer_free(&out);
         json_diff(&self->report.diffs, event->data.diff);
     } else if (event->kind == ACP_EVENT_CHECKS) {
         draw_checks(&out, event->data.checks);
@@ -142,8 +137,8 @@ static void finish_prompt(chat *self, const call *done, const acp_event *event) 
     if (done->has_stop_reason || !event->code) return;
     if (event->code == ACP_STATUS_WITHDRAWN) {
         report_add_text(&self->report.stop_reasons, acp_cstr("cancelled"));
-    } else if (!self->view.is_on || !platform_is_terminal(stdin) || !self->options->is_interactive ||
-               !strstr(str_of(&self->problem).ptr, event->text.ptr)) {
+    } else if (!chat_is_attended(self) || !done->has_started) {
+        // A person has seen a turn's error as a row.
         chat_fail(self, event->text);
     }
 }
@@ -152,7 +147,8 @@ static void finish_other(chat *self, const call *done, const acp_event *event) {
     buffer out = {0};
     put_text(&out, str_trim(str_of(&done->text)));
     if (done->purpose == FOR_FAILURE) {
-        if (out.len && !strstr(str_of(&self->last_failure).ptr, out.ptr)) fprintf(stderr, "Diagnostics:\n%s\n", out.ptr);
+        if (out.len && !strstr(str_of(&self->last_failure).ptr, out.ptr))
+            fprintf(stderr, "Diagnostics:\n%s\n", out.ptr);
     } else if (done->purpose == FOR_ANSWER) {
         if (event->code && event->code != ACP_STATUS_STALE_ID) questions_refused(self, event->text);
     } else if (event->code) {
@@ -171,7 +167,7 @@ static void finish_other(chat *self, const call *done, const acp_event *event) {
 static void take_done(chat *self, call *open, const acp_event *event) {
     if (!open) {
         // The first session was opened by no call of ours.
-        if (event->code && !self->problem.len) put_text(&self->problem, event->text);
+        if (event->code && !self->last_error.len) put_text(&self->last_error, event->text);
         return;
     }
     call done = *open;
@@ -182,10 +178,10 @@ static void take_done(chat *self, call *open, const acp_event *event) {
 }
 
 static void take_turn_end(chat *self, call *prompt, const acp_event *event) {
+    if (event->session == self->session) view_close_message(&self->view);
     if (!prompt || event->code == ACP_STOP_ERROR) return;
     prompt->has_stop_reason = true;
     report_add_text(&self->report.stop_reasons, event->text);
-    if (event->session == self->session) view_close_message(&self->view);
     if (event->code == ACP_STOP_CANCELLED) chat_note(self, "Cancelled.");
 }
 
@@ -207,6 +203,8 @@ void take_event(chat *self, const acp_event *event) {
             break;
         case ACP_EVENT_TURN_STARTED:
             if (open) open->is_queued = false;
+            if (open) open->has_started = true;
+            buffer_truncate(&self->last_error, 0);
             self->report.last_turn = event->id;
             self->busy_since = platform_now();
             self->turn_set = 0;

@@ -6,8 +6,9 @@
 #include "styled.h"
 
 static void put_rules(buffer *out, const acp_field *field) {
-    static const char *const kinds[] = {"cannot be answered here", "text",       "a number", "a whole number", "yes or no",
-                                        "one of these",            "any of these, with commas"};
+    static const char *const kinds[] = {"cannot be answered here",  "text",      "a number",
+                                        "a whole number",           "yes or no", "one of these",
+                                        "any of these, with commas"};
     put_format(out, DIM " (%s", NAME_IN(kinds, field->kind));
     if (field->format.len) put(out, ", ");
     put_text(out, field->format);
@@ -63,7 +64,8 @@ static acp_str to_value(const form_field *field, acp_str typed) {
         if (str_is(typed, "y") || str_is(typed, "yes")) return acp_cstr("true");
         if (str_is(typed, "n") || str_is(typed, "no")) return acp_cstr("false");
     }
-    return str_to_number(typed, field->choices.count, &number) && number ? str_of(&field->choices.items[number - 1]) : typed;
+    return str_to_number(typed, field->choices.count, &number) && number ? str_of(&field->choices.items[number - 1])
+                                                                         : typed;
 }
 
 bool form_answer_field(form *self, acp_str line, buffer *echo) {

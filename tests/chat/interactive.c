@@ -16,7 +16,7 @@ static void take_line(chat *self, acp_str typed) {
     if (has_prefix) line = str_slice(line, 1, line.len);
     if (has_prefix && (!line.len || line.ptr[0] != COMMAND_PREFIX)) {
         buffer echo = {0};
-        put_styled(&echo, "\n" DIM "› :", line);
+        put_styled(&echo, self->view.last_printed ? DIM "› :" : "\n" DIM "› :", line);
         chat_print(self, &echo);
         acp_str name = str_take(&line, ' ');
         command_run(self, name, str_trim(line));
@@ -102,8 +102,24 @@ static void take_interrupt(chat *self, uint64_t *last_idle_interrupt) {
     }
 }
 
+// Waits for the failed turn's own rows, and repeats nothing that they said.
+static void show_problem(chat *self) {
+    const session *current = chat_session(self);
+    if (!self->has_new_problem || (current && current->state == ACP_SESSION_BUSY)) return;
+    self->has_new_problem = false;
+    if (!chat_is_down(self) || !chat_is_attended(self)) return;
+    acp_str problem = str_of(&self->problem), said = str_of(&self->last_error);
+    if (!strncmp(problem.ptr, said.ptr, said.len)) problem = str_trim(str_slice(problem, said.len, problem.len));
+    buffer out = {0};
+    if (problem.len) put_format(&out, RED "%.*s" PLAIN "\n", (int)problem.len, problem.ptr);
+    put(&out, self->agent_state == ACP_AGENT_FAILED ? DIM ":restart tries again." : str_of(&self->login_methods).ptr);
+    view_print(&self->view, str_of(&out));
+    buffer_free(&out);
+}
+
 static void start_commands(chat *self, const step_list *steps) {
-    for (size_t i = 0; i < steps->count; i++) command_run(self, acp_cstr(steps->items[i].command), steps->items[i].text);
+    for (size_t i = 0; i < steps->count; i++)
+        command_run(self, acp_cstr(steps->items[i].command), steps->items[i].text);
 }
 
 void interactive_run(chat *self) {
@@ -114,7 +130,7 @@ void interactive_run(chat *self) {
         fputs(MARK_PASTES, stdout);
         buffer greeting = {0};
         put_styled(&greeting, BOLD "acp-chat " DIM, options->config.project_dir);
-        put(&greeting, DIM "\n:help lists the local commands. Ctrl-D leaves.");
+        put(&greeting, "\n" DIM ":help lists the local commands. Ctrl-D leaves.");
         chat_print(self, &greeting);
     }
     start_commands(self, &options->context);
@@ -131,6 +147,7 @@ void interactive_run(chat *self) {
             wants_setup = false;
             start_commands(self, &options->setup);
         }
+        show_problem(self);
         questions_show(self);
         if (platform_take_interrupt()) take_interrupt(self, &last_idle_interrupt);
         if (has_keys) {

@@ -22,8 +22,8 @@ static void put_span(buffer *out, const acp_block *source, const acp_span *span,
     put_text(out, text);
 
     const acp_span *next = span + 1;
-    bool link_goes_on = source->span_count && next < source->spans + source->span_count &&
-                        str_equal(next->target, span->target);
+    bool link_goes_on =
+        source->span_count && next < source->spans + source->span_count && str_equal(next->target, span->target);
     if (span->link == ACP_LINK_WEB && !link_goes_on && !str_equal(text, span->target)) {
         put(out, DIM " (");
         put_text(out, span->target);

@@ -87,8 +87,9 @@ static void refuse(const char *name, const char *problem, acp_str value) {
 }
 
 static void print_help(void) {
-    puts(USAGE "\nA chat with a coding agent about an Unreal project. It is interactive unless there is a --prompt or\n"
-               "another task; there, :help lists the local commands. PROGRAM is an absolute path to any ACP agent.\n");
+    puts(USAGE
+         "\nA chat with a coding agent about an Unreal project. It is interactive unless there is a --prompt or\n"
+         "another task; there, :help lists the local commands. PROGRAM is an absolute path to any ACP agent.\n");
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         const option *next = &OPTIONS[i];
         printf("  --%s %-*s%s\n", next->name, 24 - (int)strlen(next->name), next->value ? next->value : "", next->help);
@@ -110,13 +111,15 @@ static uint32_t to_number(const char *name, acp_str text) {
 }
 
 static void set_limit(acp_config *config, acp_pair limit) {
-#define LIMIT(name) {#name, &config->name}
+#define LIMIT(name) \
+    { #name, &config->name }
     const struct {
         const char *name;
         uint32_t *value;
-    } limits[] = {LIMIT(startup_timeout_ms), LIMIT(request_timeout_ms), LIMIT(silence_notice_ms), LIMIT(cancel_grace_ms),
-                  LIMIT(shutdown_wait_ms),   LIMIT(output_bytes),       LIMIT(message_bytes),     LIMIT(event_text_bytes),
-                  LIMIT(detail_bytes),       LIMIT(diagnostics_chars),  LIMIT(context_chars),     LIMIT(context_items)};
+    } limits[] = {LIMIT(startup_timeout_ms), LIMIT(request_timeout_ms), LIMIT(silence_notice_ms),
+                  LIMIT(cancel_grace_ms),    LIMIT(shutdown_wait_ms),   LIMIT(output_bytes),
+                  LIMIT(message_bytes),      LIMIT(event_text_bytes),   LIMIT(detail_bytes),
+                  LIMIT(diagnostics_chars),  LIMIT(context_chars),      LIMIT(context_items)};
     size_t i = 0;
     while (i < COUNT_OF(limits) && !str_is(limit.name, limits[i].name)) i++;
     if (i == COUNT_OF(limits)) refuse("limit", " has no such name", limit.name);

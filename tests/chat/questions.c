@@ -162,9 +162,10 @@ question *questions_current(const chat *self) {
 
 void questions_draw_choices(buffer *out, const question *asked) {
     if (asked->is_permission) {
-        static const char *const kinds[] = {"", "allow once", "allow always", "reject once", "reject always"};
+        static const char *const kinds[] = {"other", "allow once", "allow always", "reject once", "reject always"};
         for (size_t i = 0; i < asked->names.count; i++) {
-            put_format(out, YELLOW "  %u" PLAIN " %s  " DIM "%s" PLAIN "\n", (unsigned)i + 1,
+            // The name is the agent's word for it, and the kind is what it means.
+            put_format(out, YELLOW "  %u" PLAIN " %-16s " DIM "(%s)" PLAIN "\n", (unsigned)i + 1,
                        str_of(&asked->names.items[i]).ptr, NAME_IN(kinds, asked->kinds.items[i]));
         }
         put(out, YELLOW "  d" PLAIN " Show all of it\n");
@@ -193,13 +194,16 @@ void questions_show(chat *self) {
 static bool answer_permission(chat *self, question *asked, acp_str line) {
     uint64_t number = 0;
     if (str_is(line, "d")) {
+        chat_note(self, "In full:");
         chat_call(self, acp_request_detail(self->client, asked->id), FOR_COMMAND);
     } else if (!str_to_number(line, UINT64_MAX, &number)) {
         return false;
     } else if (number < 1 || number > asked->names.count) {
         chat_fail(self, acp_cstr("There is no such option."));
     } else {
-        chat_note(self, str_of(&asked->names.items[number - 1]).ptr);
+        buffer echo = {0};
+        put_format(&echo, YELLOW "→ %s", str_of(&asked->names.items[number - 1]).ptr);
+        chat_print(self, &echo);
         choose(self, asked, (uint32_t)number - 1);
     }
     return true;

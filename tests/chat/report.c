@@ -101,9 +101,9 @@ void report_print(report *self, const transcript *transcript, const session *cur
 }
 
 void report_free(report *self) {
-    buffer *all[] = {&self->agent,        &self->changes, &self->stop_reasons, &self->errors,   &self->permissions,
-                     &self->elicitations, &self->checks,  &self->agents,       &self->sessions, &self->change_sets,
-                     &self->diffs,        &self->texts};
+    buffer *all[] = {&self->agent,       &self->changes,      &self->stop_reasons, &self->errors,
+                     &self->permissions, &self->elicitations, &self->checks,       &self->agents,
+                     &self->sessions,    &self->change_sets,  &self->diffs,        &self->texts};
     for (size_t i = 0; i < COUNT_OF(all); i++) buffer_free(all[i]);
     free(self->tick_times.items);
 }

@@ -136,8 +136,10 @@ static void undo_last_turn(chat *self) {
 
 void script_finish(chat *self) {
     const options *options = self->options;
-    bool is_down = self->agent_state == ACP_AGENT_FAILED || self->agent_state == ACP_AGENT_NEEDS_LOGIN;
-    if (is_down && (self->has_failed || options->is_interactive) && !self->has_told_problem) chat_fail_with_problem(self);
+    // An agent that leaves after its last answer has not failed a script.
+    bool has_problem = chat_is_down(self) && (self->has_failed || options->is_interactive);
+    has_problem |= !self->ready_since && self->last_error.len;
+    if (has_problem && !self->has_told_problem) chat_fail_with_problem(self);
     wait_until(self, platform_now() + options->linger_ms * MILLISECOND);
     while (options->json && is_usable(self) && !chat_session(self)->has_commands &&
            platform_now() < self->ready_since + COMMANDS_WAIT && next_frame(self)) {

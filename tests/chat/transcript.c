@@ -44,7 +44,8 @@ static void fill_row(const transcript *self, row *target, const acp_row *source)
     if (self->is_for_json || source->kind != ACP_ROW_TOOL) return;
     buffer_truncate(&target->heading, 0);
     put_styled(&target->heading, BOLD, source->title);
-    if (source->has_exit_code && source->exit_code) put_format(&target->heading, RED "  exit %d", (int)source->exit_code);
+    if (source->has_exit_code && source->exit_code)
+        put_format(&target->heading, RED "  exit %d", (int)source->exit_code);
 }
 
 static row *add_row(transcript *self, session *owner, const acp_event *event) {

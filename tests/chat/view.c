@@ -15,7 +15,9 @@ void view_start(view *self, bool wants_colour) {
 
 static bool is_message(const row *self) { return self->kind == ACP_ROW_AGENT || self->kind == ACP_ROW_THOUGHT; }
 
-static bool is_running(const row *self) { return self->kind == ACP_ROW_TOOL && self->progress < ACP_PROGRESS_COMPLETED; }
+static bool is_running(const row *self) {
+    return self->kind == ACP_ROW_TOOL && self->progress < ACP_PROGRESS_COMPLETED;
+}
 
 static size_t block_count(const row *self) { return is_message(self) && self->blocks.count ? self->blocks.count : 1; }
 
@@ -96,7 +98,8 @@ static void print_settled(view *self, size_t most_blocks) {
     buffer out = {0};
     for (; self->first_live < self->live.count; self->first_live++) {
         row *first = self->live.items[self->first_live];
-        size_t left = block_count(first) - first->printed, excess = live_blocks > most_blocks ? live_blocks - most_blocks : 0;
+        size_t left = block_count(first) - first->printed,
+               excess = live_blocks > most_blocks ? live_blocks - most_blocks : 0;
         bool is_settled = first != self->open && !is_running(first);
         size_t taken = is_settled || excess > left ? left : excess;
         draw_after(&out, &self->last_printed, first, first->printed + taken, self->screen.columns);

@@ -1,0 +1,211 @@
+//! acp-chat itself: its options, its exit status and what it prints.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::io::Write;
+use std::process::Stdio;
+use std::thread;
+
+use acp_rig::{Chat, ChatOutput, Scratch};
+use serde_json::{Value, json};
+use support::{Puppet, SESSION, Stage, chunk, permission, update};
+
+fn chat(scratch: &Scratch, stage: &Stage, options: &[&str]) -> Chat {
+    let (program, args) = stage.command();
+    Chat::new(scratch).unwrap().args(options).args(["--", &program]).args(args)
+}
+
+/// Runs it with `--json` against the agent that `play` is.
+fn run(scratch: &Scratch, options: &[&str], play: impl FnOnce(&mut Puppet)) -> ChatOutput {
+    let stage = Stage::new();
+    let chat = chat(scratch, &stage, options);
+    thread::scope(|scope| {
+        let running = scope.spawn(|| chat.run().unwrap());
+        let mut agent = stage.accept();
+        play(&mut agent);
+        running.join().unwrap()
+    })
+}
+
+/// Runs it interactively between two pipes, and gives what it printed.
+fn converse(scratch: &Scratch, typed: &str, play: impl FnOnce(&mut Puppet)) -> String {
+    let stage = Stage::new();
+    let mut command = chat(scratch, &stage, &[]).into_command();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    let mut agent = stage.accept();
+    open(&mut agent);
+    play(&mut agent);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn open(agent: &mut Puppet) {
+    let capabilities = json!({"promptCapabilities": {"image": true, "embeddedContext": true}});
+    agent.answer("initialize", json!({"protocolVersion": 1, "agentCapabilities": capabilities}));
+    let modes = json!({"currentModeId": "build", "availableModes": [{"id": "build", "name": "Build"}]});
+    agent.answer("session/new", json!({"sessionId": SESSION, "modes": modes}));
+}
+
+/// Gives the prompt's blocks.
+fn turn(agent: &mut Puppet, during: impl FnOnce(&mut Puppet)) -> Vec<Value> {
+    let request = agent.request("session/prompt");
+    during(agent);
+    agent.reply(&request, json!({"stopReason": "end_turn"}));
+    request["params"]["prompt"].as_array().unwrap().clone()
+}
+
+#[test]
+fn wrong_usage_exits_with_2_and_names_the_option() {
+    let scratch = Scratch::new().unwrap();
+    for options in [
+        &["--nonsense"][..],
+        &["--prompt"],
+        &["--permit", "maybe"],
+        &["--fps", "0"],
+        &["--linger", "-1"],
+        &["--stall", "99999999999"],
+        &["--set", "model"],
+        &["--json=yes"],
+        &["--do", "nonsense"],
+        &["--mcp-arg", "x"],
+        &["--session", "a", "--continue"],
+    ] {
+        let output = Chat::new(&scratch).unwrap().args(options).run().unwrap();
+        assert_eq!(output.status, Some(2), "{options:?}\n{output}");
+        assert!(output.stderr.contains(options[0].split('=').next().unwrap()), "{options:?}\n{output}");
+    }
+}
+
+#[test]
+fn a_value_that_was_not_offered_fails_before_any_prompt() {
+    let output = run(&Scratch::new().unwrap(), &["--set", "mode=fly", "--prompt", "hi"], open);
+    assert_eq!(output.status, Some(1), "{output}");
+    assert!(output.stderr.contains("fly") && output.texts("user").is_empty(), "{output}");
+}
+
+#[test]
+fn a_missing_login_names_each_method_and_its_command() {
+    let output = run(&Scratch::new().unwrap(), &["--prompt", "hi"], |agent| {
+        let methods = json!([{"id": "sso", "name": "Studio sign-in"},
+                             {"id": "tty", "name": "Terminal", "type": "terminal", "args": ["log in"]}]);
+        agent.answer("initialize", json!({"protocolVersion": 1, "authMethods": methods}));
+        let request = agent.request("session/new");
+        agent.refuse(&request, -32000, "Authentication required");
+    });
+    assert_eq!(output.status, Some(1), "{output}");
+    for part in ["Studio sign-in", "--login sso", "acp-puppet", " 'log in'"] {
+        assert!(output.stderr.contains(part), "{part}\n{output}");
+    }
+}
+
+#[test]
+fn validation_lists_its_checks_when_the_agent_is_missing() {
+    let scratch = Scratch::new().unwrap();
+    let chat = Chat::new(&scratch).unwrap().args(["--validate", "--"]).args([scratch.bin().join("gone")]);
+    let output = chat.run().unwrap();
+    assert_eq!(output.status, Some(1), "{output}");
+    let checks = output.summary["checks"].as_array().unwrap();
+    assert!(checks.iter().any(|check| check["key"] == "agent" && check["verdict"] == "failure"), "{output}");
+}
+
+#[test]
+fn commands_that_follow_the_session_are_in_the_summary() {
+    let output = run(&Scratch::new().unwrap(), &["--linger", "1000"], |agent| {
+        open(agent);
+        agent.send(update("available_commands_update", json!({"availableCommands": [{"name": "review"}]})));
+    });
+    assert_eq!(output.summary["commands"], json!(["review"]), "{output}");
+}
+
+#[test]
+fn permit_goes_by_kind_and_never_picks_a_broader_option() {
+    let output = run(&Scratch::new().unwrap(), &["--prompt", "hi", "--permit", "allow"], |agent| {
+        open(agent);
+        turn(agent, |agent| {
+            let mut without_once = permission(2, json!({"toolCallId": "b"}));
+            without_once["params"]["options"].as_array_mut().unwrap().remove(1);
+            let more = update("tool_call_update", json!({"toolCallId": "a", "title": "make all"}));
+            agent.send_all(&[permission(1, json!({"toolCallId": "a"})), more, without_once]);
+            assert_eq!(agent.answer_to(1)["result"]["outcome"]["optionId"], "once");
+            assert_eq!(agent.answer_to(2)["result"]["outcome"]["optionId"], "no");
+        });
+    });
+    assert_eq!(output.success().unwrap().summary["permissions"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn attachments_after_the_last_prompt_go_with_it_and_utf16_reads_as_text() {
+    let scratch = Scratch::new().unwrap();
+    let utf16: Vec<u8> = "\u{feff}门 🎮".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("Notes é.txt", utf16).unwrap();
+    scratch.write("shot.jpg", b"\xff\xd8\xff\xe0").unwrap();
+    let options = ["--prompt", "光照", "--embed", "Notes é.txt", "--image", "shot.jpg"];
+    let output = run(&scratch, &options, |agent| {
+        open(agent);
+        let blocks = turn(agent, |agent| agent.send(chunk("ok")));
+        assert!(blocks.iter().any(|block| block["resource"]["text"] == "门 🎮"), "{blocks:?}");
+        assert!(blocks.iter().any(|block| block["mimeType"] == "image/jpeg"), "{blocks:?}");
+    });
+    assert!(output.success().unwrap().texts("user")[0].starts_with("光照"));
+}
+
+#[test]
+fn a_later_run_undoes_the_last_turn() {
+    let scratch = Scratch::new().unwrap();
+    let before = scratch.read(Scratch::DOOR).unwrap();
+    let output = run(&scratch, &["--prompt", "hi"], |agent| {
+        open(agent);
+        turn(agent, |_| scratch.write(Scratch::DOOR, "gone").unwrap());
+    });
+    assert_eq!(output.summary["changes"], json!({Scratch::DOOR: "modified"}), "{output}");
+    Chat::new(&scratch).unwrap().args(["--undo"]).run().unwrap().success().unwrap();
+    assert_eq!(scratch.read(Scratch::DOOR).unwrap(), before);
+}
+
+#[test]
+fn a_piped_chat_draws_blocks_and_answers_in_order() {
+    let scratch = Scratch::new().unwrap();
+    let printed = converse(&scratch, "\u{feff}edit\r\n2\r\n:diff\r\n::again", |agent| {
+        turn(agent, |agent| {
+            agent.send_all(&[chunk("| a | b |\n|-|-|\n| **long** | c |\n"), permission(1, json!({"toolCallId": "a"}))]);
+            assert_eq!(agent.answer_to(1)["result"]["outcome"]["optionId"], "once");
+            scratch.write(Scratch::DOOR, scratch.read(Scratch::DOOR).unwrap().replace("90", "180")).unwrap();
+        });
+        turn(agent, |agent| {
+            agent.send(permission(2, json!({"toolCallId": "b"})));
+            assert_eq!(agent.answer_to(2)["result"]["outcome"]["optionId"], "no", "at the end of the input");
+        });
+    });
+    for part in ["› edit\n", "a    │ b\n─────┼──\nlong │ c\n", "6 +     OpenSpeed = 180.0f;", "› :again\n"]
+    {
+        assert!(printed.contains(part), "{part}\n{printed}");
+    }
+}
+
+#[test]
+fn control_codes_from_the_agent_are_never_printed() {
+    let evil = "a\x1b[2J\x07\r\x08\0\x7f\u{9b}\u{202e}z";
+    let printed = converse(&Scratch::new().unwrap(), "hi\nd\n3\n:commands\n:switch\n:show\n", |agent| {
+        turn(agent, |agent| {
+            let diff = json!({"type": "diff", "path": format!("/{evil}"), "oldText": "", "newText": evil});
+            let mut asking = permission(1, json!({"toolCallId": "a", "title": evil, "content": [diff]}));
+            asking["params"]["options"][0]["name"] = evil.into();
+            agent.send_all(&[
+                update(
+                    "available_commands_update",
+                    json!({"availableCommands": [{"name": evil, "description": evil}]}),
+                ),
+                update("session_info_update", json!({"title": evil})),
+                update("plan", json!({"entries": [{"content": evil, "status": "pending"}]})),
+                chunk(&format!("{evil}\n```{evil}\n{evil}\n```\n")),
+                asking,
+            ]);
+            agent.answer_to(1);
+        });
+    });
+    assert!(printed.contains("a␛[2J␇"), "{printed}");
+    assert_eq!(printed.chars().find(|c| (c.is_control() && *c != '\n') || *c == '\u{202e}'), None, "{printed:?}");
+}
