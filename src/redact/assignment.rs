@@ -135,10 +135,12 @@ fn signed_password(text: &Text, start: usize) -> Option<usize> {
 /// Whether an unquoted value is a call, an index, a member's name or a declaration's type.
 fn is_expression(text: &Text, name: &[u8], link: Link, value: &[u8], end: usize) -> bool {
     let is_scoped = value.windows(2).any(|pair| pair == b"::");
-    let repeats_name =
-        || value::words(name).last().zip(value::words(value).last()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    let subject = value::words(name).last().unwrap_or_default();
+    let repeats_name = || value::words(value).any(|word| names::without_ending(word, subject).is_some());
     let is_member = value.contains(&b'.') && (is_wordy(value) || repeats_name());
-    let is_type = || link == Link::Colon && value.contains(&b'_') && text.after(end, " = ").is_some();
+    let is_field = || has(value, u8::is_ascii_uppercase) && matches!(text.at(end), b',' | b'}') && repeats_name();
+    let is_declared = || value.contains(&b'_') && text.after(end, " = ").is_some();
+    let is_type = || link != Link::Setting && (is_field() || is_declared());
     is_scoped || is_member || matches!((value.last(), text.at(end)), (_, b'(' | b'[') | (Some(b'-'), b'>')) || is_type()
 }
 
@@ -155,7 +157,8 @@ impl Assignment<'_> {
             Meaning::Key => {
                 // Unreal writes its 256-bit keys in Base64, some under the bare name `Key`.
                 let is_aes_key = value.len() == 44 && value.ends_with(b"=");
-                let is_credential = self.is_parameter || (self.link == Link::Setting && self.name.ends_with(b"_KEY"));
+                let is_credential = (self.is_parameter && !self.name.ends_with(b"s"))
+                    || (self.link == Link::Setting && self.name.ends_with(b"_KEY"));
                 (is_aes_key || is_credential) && is_generated(value, 16)
             }
             Meaning::Variant => is_generated(value, 16) && !is_wordy(value),

@@ -80,9 +80,10 @@ pub fn is_one_of(word: &[u8], list: &[&str]) -> bool {
     list.iter().any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()))
 }
 
-fn without_ending<'a>(word: &'a [u8], ending: &str) -> Option<&'a [u8]> {
+pub fn without_ending(word: &[u8], ending: impl AsRef<[u8]>) -> Option<&[u8]> {
+    let ending = ending.as_ref();
     let (front, back) = word.split_at(word.len().checked_sub(ending.len())?);
-    back.eq_ignore_ascii_case(ending.as_bytes()).then_some(front)
+    back.eq_ignore_ascii_case(ending).then_some(front)
 }
 
 /// Words may also be run together, as in `PGPASSWORD` and `apikey`.

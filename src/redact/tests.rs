@@ -232,3 +232,53 @@ fn debug_output_holds_no_secret() {
     stream.push(&redactor(), TOKEN, &mut String::new());
     assert_eq!(format!("{:?} {stream:?}", redactor()), "Redactor { .. } RedactStream { .. }");
 }
+
+#[test]
+fn values_are_split_into_words() {
+    let words: Vec<_> = value::words(b"X-APIKey2go_ABC aB").map(String::from_utf8_lossy).collect();
+    assert_eq!(words, ["X", "API", "Key", "go", "ABC", "a", "B"]);
+}
+
+#[test]
+fn values_are_judged_by_their_look() {
+    let check = |judge: fn(&[u8]) -> bool, yes: &str, no: &str| {
+        yes.split(' ').for_each(|value| assert!(judge(value.as_bytes()), "{value}"));
+        no.split(' ').for_each(|value| assert!(!judge(value.as_bytes()), "not {value}"));
+    };
+    check(
+        value::is_wordy,
+        "key Strand door12 BP_SecretDoor_01 characterisation",
+        "ok aeio Strands door123 characterisations",
+    );
+    check(
+        |value| value::is_generated(value, 8),
+        "Fk3Ke9Qw qXzRkWpL door12345 rabo1teku2mon 0x0123456789abcdef012",
+        "Fk3Ke9Q qxzrkwpl qxzrKWPL rabo1teku2 SecretDoor 12345678 0x0123456789abcdef01",
+    );
+    check(value::is_password, "door12 pa@word pa!word qXzRkWpLmN", "door1 Mellon! 123456 0x12ab qXzRkWpLm door12.txt");
+    check(
+        value::is_place,
+        "a.h Main.uasset a/b -rf .git ~ *x x://y Kq9Zt7rm2Hx7Kq9Zt7/ K/q/9/Z/t7rm2Hx7Kq9Zt",
+        "a. a.B a.abcdefg a*b Kq9Zt7rm2Hx7Kq9Zt7r/ -Kq9Zt7rm2Hx7Kq9Zt7r",
+    );
+}
+
+#[test]
+fn a_value_one_short_of_its_rule_stays() {
+    let cases = [
+        "token=⟦Fk3Ke9Qw⟧ token=Fk3Ke9Q",
+        "token = ⟦Fk3Ke9Qw7Lp2Zx5C⟧ token = Fk3Ke9Qw7Lp2Zx5",
+        "password is ⟦Fk3Ke9Qw⟧ password is Fk3Ke9Q",
+        "password=⟦lamp⟧ password=elk",
+        "Bearer ⟦Fk3Ke9Qw7Lp2⟧ Bearer Fk3Ke9Qw7Lp",
+        "ghp_⟦FAKE0000FAKE0000FAKE⟧ ghp_FAKE0000FAKE0000FAK",
+        "AKIA⟦FAKE0000FAKE0000⟧ AKIAFAKE0000FAKE000 AKIAFAKE0000FAKE00000 AKIAfake0000FAKE0000",
+        "https://⟦Fk3Ke9Qw7Lp2Zx5C⟧@a https://Fk3Ke9Qw7Lp2Zx5@a",
+        "A_KEY=⟦Fk3Ke9Qw7Lp2Zx5C⟧ A_KEY=Fk3Ke9Qw7Lp2Zx5 A_KEY: Fk3Ke9Qw7Lp2Zx5C",
+    ];
+    cases.into_iter().for_each(assert_marked);
+    for (known, is_used) in [("Fk3Ke9Qw", true), ("Fk3Ke9Q", false), ("12345678901", false), ("SecretDoorRooms", false)]
+    {
+        assert_eq!(Redactor::new([known.to_owned()]).redact(known) == PLACEHOLDER, is_used, "{known}");
+    }
+}
