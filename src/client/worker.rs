@@ -15,7 +15,7 @@ use super::launcher::{self, Running};
 use super::queue::{Batch, EventWriter};
 use super::wire_log::WireLog;
 use super::{Diagnostics, Setup, Shared, fault, fault_point, ledger, review};
-use crate::model::{AgentState, AgentStatus, Body, Command, Config, Event, Failure, Flag, Id, Ids, Status};
+use crate::model::{AgentState, AgentStatus, Body, Command, Config, Event, Failure, Flag, Id, Ids, Status, pieces};
 use crate::project::{Project, mcp};
 use crate::protocol::{Frame, Time};
 use crate::redact::Redactor;
@@ -110,7 +110,7 @@ impl<B: Batch> Post<B> {
     }
 
     /// All that is left to do after a panic, or for a project that cannot be opened.
-    fn refuse_everything(&mut self, failure: &Failure) {
+    fn refuse_everything(&mut self, failure: &Failure, text_bytes: usize) {
         let agent = AgentStatus { state: AgentState::Failed, problem: failure.text.clone(), ..AgentStatus::default() };
         self.send(&Event { session: 0, id: 0, body: Body::Agent(agent.into()) });
         while !self.is_destroyed {
@@ -118,13 +118,18 @@ impl<B: Batch> Post<B> {
                 self.send(&Event { session: 0, id: call, body: Body::Done(Err(failure.clone())) });
             }
             self.links.events.publish();
-            self.receive(None, false);
+            if let Some(Mail::Command(call, Command::SendPrompt { prompt, .. })) = self.receive(None, false) {
+                for piece in pieces(&prompt.text, text_bytes) {
+                    self.send(&Event { session: 0, id: call, body: Body::PromptReturned(piece.into()) });
+                }
+            }
         }
     }
 }
 
 pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
     let mut post = Post { links, open_calls: BTreeSet::new(), poll: POLL_RANGE.0, is_destroyed: false };
+    let text_bytes = config.limits.event_text_bytes;
     let fault = |cause| Status::Internal.because(format!("unreal-acp has a fault and has stopped the agent: {cause}"));
     let failure = match Project::open(&config.project, config.user_data.as_deref()) {
         Err(cause) => Status::FileFailed.because(cause),
@@ -135,7 +140,7 @@ pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
         },
     };
     post.links.shared.has_panicked.store(failure.status == Status::Internal, Ordering::Relaxed);
-    post.refuse_everything(&failure);
+    post.refuse_everything(&failure, text_bytes);
 }
 
 enum Process {

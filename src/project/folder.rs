@@ -36,10 +36,23 @@ impl Project {
     pub fn private_dir(&self, name: &str) -> io::Result<PathBuf> {
         let user_dir = self.user_dir.as_ref().ok_or_else(|| io::Error::other("this user has no cache folder"))?;
         let folder = user_dir.join(name);
+        if self.contains(&folder) {
+            return Err(io::Error::other(format!(
+                "{} is inside the project, where copies could be checked in",
+                folder.display()
+            )));
+        }
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&folder)?;
         Ok(folder)
+    }
+
+    /// Also for a folder that does not exist yet.
+    fn contains(&self, folder: &Path) -> bool {
+        let folder = std::path::absolute(folder).unwrap_or_default();
+        let existing = folder.ancestors().find_map(|ancestor| dunce::canonicalize(ancestor).ok());
+        existing.is_some_and(|real| real.starts_with(&self.root))
     }
 }

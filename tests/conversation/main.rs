@@ -1,6 +1,10 @@
-//! The C API against an agent that each test plays, one module for each part of the protocol.
+//! The C API against an agent that each test plays, with real threads, pipes and files.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod hostile_agents;
+mod project;
+mod review;
 mod streaming;
+mod wire_log;

@@ -28,6 +28,10 @@ pub fn permission(id: impl Into<Value>, tool_call: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": id.into(), "method": "session/request_permission", "params": params})
 }
 
+fn lines(messages: &[Value]) -> String {
+    messages.iter().map(|message| format!("{message}\n")).collect()
+}
+
 /// Where each start of the agent calls in.
 pub struct Stage(TcpListener);
 
@@ -91,7 +95,12 @@ impl Puppet {
     }
 
     pub fn send_all(&self, messages: &[Value]) {
-        self.send_bytes(messages.iter().map(|message| format!("{message}\n")).collect::<String>());
+        self.send_bytes(lines(messages));
+    }
+
+    /// Sends the messages `count` times, with each `#` in them replaced by the number of the repeat.
+    pub fn flood(&self, count: usize, messages: &[Value]) {
+        self.order("flood", format!("{count} {}", lines(messages)).as_bytes());
     }
 
     pub fn exit(&self, status: u8) {

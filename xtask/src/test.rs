@@ -34,6 +34,7 @@ const STEPS: &[Step] = &[
     usual("exports", || exports::check(&dist::build_library(Profile::Release)?.join(layout::library_name()))),
     usual("demo", || demo::run(&[])),
     usual("packaging", || cargo_test(&["--test", "packaging", "--", "--ignored"])),
+    slow("soak", || cargo_test(&["--test", "memory", "--", "--ignored"])),
     slow("more-agents", || cargo_test(&["--test", "real_agents", "--", "--ignored"])),
 ];
 

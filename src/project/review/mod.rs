@@ -62,9 +62,7 @@ impl Review {
     /// Reads nothing yet.
     pub fn open(project: &Project, stop: Arc<AtomicBool>) -> Result<Self, String> {
         let store = Store::open(project)?;
-        let user_dir = store.folder.parent().and_then(|folder| dunce::canonicalize(folder).ok());
-        let private = user_dir.and_then(|folder| Some(folder.strip_prefix(project.root()).ok()?.to_owned()));
-        Ok(Self { tree: Tree { root: project.root().to_owned(), private, stop }, store, baseline: None })
+        Ok(Self { tree: Tree { root: project.root().to_owned(), stop }, store, baseline: None })
     }
 
     pub fn asset_watch(&self) -> AssetWatch {

@@ -26,8 +26,6 @@ thread_local! {
 #[derive(Clone)]
 pub struct Tree {
     pub root: PathBuf,
-    /// Our own private folder, when the host has put it inside the project.
-    pub private: Option<PathBuf>,
     pub stop: Arc<AtomicBool>,
 }
 
@@ -75,9 +73,6 @@ impl Tree {
                     continue;
                 }
                 let path = join(&folder, &item.name);
-                if self.private.as_deref() == Some(Path::new(&path)) {
-                    continue;
-                }
                 match item.stamp() {
                     Ok(stamp) => {
                         pending.extend(inner.map(|inner| (path.clone(), inner)));

@@ -78,14 +78,6 @@ fn watches_the_text_of_a_project_and_skips_what_is_generated() {
 }
 
 #[test]
-fn a_store_inside_the_project_does_not_watch_itself() {
-    let game = Game::new();
-    let project = Project::open(game.project.root(), Some(&game.path("Tools/Cache"))).unwrap();
-    let mut review = Review::open(&project, Arc::default()).unwrap();
-    assert_eq!(listed(&turn(&mut review, || game.write("A.txt", "a"))), ["A A.txt"]);
-}
-
-#[test]
 fn sees_an_edit_that_keeps_the_size_and_the_date() {
     let game = Game::new();
     game.write("Source/A.h", "open");

@@ -1,0 +1,58 @@
+use serde_json::{Value, json};
+use unreal_acp::model::RowKind;
+
+use crate::support::{Play, chunk, update};
+
+const SECRET: &str = "c4d1e0f7a2b398569f2c41d07be85a63";
+
+fn logging() -> Play {
+    let play = Play::start(|options, scratch| {
+        options.wire_log = scratch.root().join("wire.jsonl").to_str().unwrap().into();
+        options.secrets.push(SECRET.into());
+    });
+    play.open(json!({}), json!({}))
+}
+
+#[test]
+fn the_log_shows_both_directions_and_no_secret_whole_or_in_pieces() {
+    let mut play = logging();
+    let account = json!({"state": "authenticated", "accounts": [{"label": "Studio", "email": "dev@example.com"}]});
+    play.turn(&[
+        chunk(&SECRET[..16]),
+        chunk(&SECRET[16..]),
+        update(
+            "tool_call",
+            json!({"toolCallId": "t", "title": format!("echo {SECRET}"), "rawInput": {"password": "plain"}}),
+        ),
+        json!({"jsonrpc": "2.0", "method": "auth/status_update", "params": account}),
+    ]);
+    let log = std::fs::read_to_string(play.scratch.root().join("wire.jsonl")).unwrap();
+    let entries: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((&entries[0]["dir"], &entries[0]["msg"]["method"]), (&json!("to_agent"), &json!("initialize")));
+    assert_eq!(
+        (&entries[1]["dir"], &entries[1]["msg"]["result"]["protocolVersion"]),
+        (&json!("from_agent"), &json!(1))
+    );
+    assert!(log.contains("echo [redacted]"), "{log}");
+    for private in [&SECRET[..16], &SECRET[16..], "\"plain\"", "dev@example.com"] {
+        assert!(!log.contains(private), "{private} is in {log}");
+    }
+}
+
+#[test]
+fn a_full_log_makes_way_for_a_new_one() {
+    let mut play = logging();
+    let (turn, request) = play.prompt("hi");
+    play.agent.flood(11_000, &[json!({"jsonrpc": "2.0", "method": "_note", "params": {"note": "y".repeat(2000)}})]);
+    play.agent.reply(&request, json!({"stopReason": "end_turn"}));
+    play.host.done(turn).unwrap();
+    let size = |name: &str| std::fs::metadata(play.scratch.root().join(name)).unwrap().len() >> 20;
+    assert!(size("wire.jsonl") < 8 && (8..10).contains(&size("wire.jsonl.1")));
+}
+
+#[test]
+fn a_log_that_cannot_be_written_is_a_notice() {
+    let start = Play::start(|options, scratch| options.wire_log = scratch.root().to_str().unwrap().into());
+    let play = start.open(json!({}), json!({}));
+    assert!(play.host.texts(RowKind::Notice)[0].contains("The wire log"));
+}
