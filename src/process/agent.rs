@@ -17,7 +17,7 @@ pub const INPUT_BACKLOG_BYTES: usize = 160 << 20;
 /// Counted for each waiting line, so that a great many tiny ones meet the bound too.
 const LINE_OVERHEAD_BYTES: usize = 128;
 /// How long a killed agent may take to go. One that is stuck in the kernel is left behind.
-const KILL_WAIT: Duration = Duration::from_millis(500);
+const KILL_WAIT: Duration = Duration::from_millis(300);
 
 /// Sent from the helper threads, which wait while the sink runs.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! Reads the `.cmd` files that npm, pnpm and Yarn install on Windows, so that the real program starts without cmd.exe,
 //! which rewrites arguments and cannot start in a network folder.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
@@ -23,8 +24,12 @@ struct Shim<'a> {
 pub fn unwrap(path: &Path, search: &Search) -> Result<(PathBuf, Vec<String>), String> {
     let mut path = path.to_owned();
     for _ in 0..MAX_DEPTH {
-        if !is_batch_file(&path) {
-            return Ok((path, Vec::new()));
+        // Only known endings pass: Windows itself hands a batch file to cmd.exe, under many spellings of its name.
+        match path.extension().and_then(OsStr::to_str).map(str::to_ascii_lowercase).as_deref() {
+            _ if !cfg!(windows) => return Ok((path, Vec::new())),
+            Some("exe" | "com") => return Ok((path, Vec::new())),
+            Some("cmd" | "bat") => {}
+            _ => return Err("is neither an .exe nor a package manager's .cmd".into()),
         }
         let mut bytes = Vec::new();
         File::open(&path)
@@ -46,12 +51,6 @@ pub fn unwrap(path: &Path, search: &Search) -> Result<(PathBuf, Vec<String>), St
         path = target;
     }
     Err("is a batch file that only cmd.exe could run; name the .exe, or node.exe with the script as an argument".into())
-}
-
-fn is_batch_file(path: &Path) -> bool {
-    // Windows drops trailing dots and spaces, and would hand `agent.cmd.` to cmd.exe as well.
-    let name = path.to_string_lossy().trim_end_matches(['.', ' ']).to_ascii_lowercase();
-    cfg!(windows) && (name.ends_with(".cmd") || name.ends_with(".bat"))
 }
 
 /// Every shim ends in a line of the form `[node [options]] "<own folder>\target" %*`.

@@ -64,6 +64,13 @@ fn act() -> Result<()> {
                 _ => process::exit(7),
             }
         }
+        "host" => {
+            let spec =
+                AgentSpec { program: Some(env::current_exe()?), args: args("family-stays"), ..AgentSpec::default() };
+            let mut puppet = Puppet::start(&resolve(&spec, &env::current_dir()?).map_err(anyhow::Error::msg)?)?;
+            std::fs::write("born", puppet.line()?)?;
+            thread::sleep(command::PATIENCE);
+        }
         other => bail!("no role {other}"),
     }
     out.flush()?;

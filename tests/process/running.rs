@@ -135,6 +135,37 @@ fn orphans_of_an_earlier_crash_are_ended() -> Result<()> {
     })
 }
 
+/// As when the agent opens a file in an IDE that is already running.
+#[cfg(unix)]
+#[test]
+fn a_process_that_only_copied_the_agents_environment_is_spared() -> Result<()> {
+    let scratch = Scratch::new()?;
+    // Start times are counted in hundredths of a second, and our session must be the older one.
+    thread::sleep(Duration::from_millis(30));
+    let mut puppet = Puppet::playing(&scratch, "describe")?;
+    let seen: Value = serde_json::from_str(&puppet.line()?)?;
+    let names = seen["env"].as_object().into_iter().flat_map(|variables| variables.keys());
+    let marks: Vec<_> = names.filter(|name| name.starts_with("UNREAL_ACP_TREE_")).map(|name| (name, "1")).collect();
+    assert!(!marks.is_empty());
+    let mut bystander = std::process::Command::new(env::current_exe()?);
+    let mut bystander = acp_rig::command::Running::start(bystander.args(puppet::args("deaf")).envs(marks))?;
+    drop(puppet);
+    assert!(!bystander.has_ended());
+    Ok(())
+}
+
+#[test]
+fn the_tree_ends_when_the_host_is_killed() -> Result<()> {
+    let scratch = Scratch::new()?;
+    scratch.write("alive", "")?;
+    let mut host = std::process::Command::new(env::current_exe()?);
+    let mut host = acp_rig::command::Running::start(host.args(puppet::args("host")).current_dir(scratch.project()))?;
+    assert!(wait_until(PATIENCE, || scratch.read("born").is_ok() || host.has_ended()) && family_lives(&scratch));
+    host.child().kill()?;
+    assert!(wait_until(Duration::from_secs(20), || !family_lives(&scratch)), "a descendant is left");
+    scratch.ensure_no_process_left()
+}
+
 #[test]
 fn a_panic_on_a_helper_thread_becomes_an_event() -> Result<()> {
     let scratch = Scratch::new()?;

@@ -79,9 +79,9 @@ fn a_shim_into_the_project_and_a_plain_batch_file_are_refused() -> Result<()> {
     assert!(find(&scratch, &[]).is_err_and(|error| error.contains("inside the project")));
 
     fs::write(folder.join("opencode.cmd"), "echo hello\r\n")?;
-    for spelling in ["opencode.cmd", "opencode.CMD", "opencode.cmd. "] {
+    for (spelling, cause) in [("opencode.CMD", "cmd.exe"), ("opencode.cmd. ", "neither"), ("opencode", "neither")] {
         let named = find(&scratch, &[("OPENCODE_ACP_COMMAND", text(&folder.join(spelling)))]);
-        assert!(named.is_err_and(|error| error.contains("cmd.exe")), "{spelling}");
+        assert!(named.is_err_and(|error| error.contains(cause)), "{spelling}");
     }
     Ok(())
 }

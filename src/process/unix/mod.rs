@@ -37,7 +37,9 @@ impl Child {
         let env = launch.env.assignments().chain([mark.assignment().into()]);
         let args = launch.args.iter().map(OsStr::new);
         let agent = Spawned::start(&launch.program, args, env, &launch.cwd, stdio.each_ref().map(AsFd::as_fd))?;
-        os::brand(agent.pid, &mark);
+        if agent.is_uncollected() {
+            os::brand(agent.pid, &mark);
+        }
         let tree = Tree::new(mark, agent.identity(), watchdog.process.started.unwrap_or(0));
         Ok(Self { agent, tree: Mutex::new(tree), watchdog: Mutex::new(Some(watchdog)) })
     }

@@ -67,7 +67,10 @@ impl Tree {
     /// parent, or shares a session with one: the agent leads a session, and no process can join one from outside.
     pub fn survey(&mut self, own_session: Option<pid_t>) -> bool {
         let mut others: Vec<Process> = os::pids().into_iter().filter_map(os::inspect).collect();
-        others.retain(|process| process.identity.started >= self.since);
+        // A mark can reach a session that is older than the agent: a running IDE takes over its caller's environment.
+        let older = others.iter().filter(|process| process.identity.started < self.since);
+        let foreign: HashSet<pid_t> = older.map(|process| process.session).collect();
+        others.retain(|process| !foreign.contains(&process.session));
         let is_known = |process: &mut Process| {
             self.members.contains(&process.identity) || os::is_marked(process.identity.pid, &self.mark)
         };

@@ -8,7 +8,7 @@ marked() {
         grep -lsaE "UNREAL_ACP_TREE_$mark=|^Max file locks +$mark " /proc/[0-9]*/environ /proc/[0-9]*/limits |
             cut -d/ -f3
     else
-        ps -axEww -o pid=,command= | while read -r pid rest; do
+        ps -axEww -o pid= -o command= | while read -r pid rest; do
             case $rest in *"UNREAL_ACP_TREE_$mark="*) echo "$pid" ;; esac
         done
     fi
