@@ -7,6 +7,7 @@ mod agent;
 mod chat;
 pub mod command;
 mod compile;
+pub mod hosts;
 mod http;
 pub mod layout;
 mod mcp;
