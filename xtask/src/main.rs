@@ -6,6 +6,7 @@ mod demo;
 mod dist;
 mod exports;
 mod header;
+mod lanes;
 mod lint;
 mod node;
 mod test;

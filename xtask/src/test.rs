@@ -6,7 +6,7 @@ use acp_rig::{command, layout};
 use anyhow::{Result, bail, ensure};
 
 use crate::dist::{self, Profile};
-use crate::{demo, exports, header, lint, node};
+use crate::{demo, exports, header, lanes, lint, node};
 
 struct Step {
     name: &'static str,
@@ -36,6 +36,14 @@ const STEPS: &[Step] = &[
     usual("packaging", || cargo_test(&["--test", "packaging", "--", "--ignored"])),
     slow("soak", || cargo_test(&["--test", "memory", "--", "--ignored"])),
     slow("more-agents", || cargo_test(&["--test", "real_agents", "--", "--ignored"])),
+    slow("clippy-windows", || lanes::clippy("x86_64-pc-windows-msvc")),
+    slow("clippy-macos", || lanes::clippy("aarch64-apple-darwin")),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    slow("wine", lanes::wine::run),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    slow("asan", lanes::sanitizers::address),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    slow("tsan", lanes::sanitizers::thread),
 ];
 
 pub fn run(args: &[String]) -> Result<()> {

@@ -1,0 +1,134 @@
+//! Builds the DLL, the C programs and the Rust tests for Windows with MinGW, and runs them under Wine.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use acp_rig::{CProgram, Language, command, hosts, layout};
+use anyhow::{Context, Result, ensure};
+
+use super::toolchain::Toolchain;
+use crate::exports;
+
+const TARGET: &str = "x86_64-pc-windows-gnu";
+
+/// A program, and the Debian packages that bring it.
+const TOOLS: &[(&str, &[&str])] =
+    &[("x86_64-w64-mingw32-gcc", &["gcc-mingw-w64-x86-64-win32"]), ("wine", &["wine", "wine64"]), ("Xvfb", &["xvfb"])];
+
+/// These need Node, CMake or a compiler that run on Windows.
+const LEFT_OUT: &[&str] = &["packaging", "real_agents"];
+
+pub fn run() -> Result<()> {
+    install_tools()?;
+    let toolchain = Toolchain::for_target(TARGET)?;
+    let mut targets = vec!["--lib".to_owned()];
+    targets.extend(integration_tests()?.iter().map(|name| format!("--test={name}")));
+    let cargo_test = || {
+        let mut cargo = toolchain.cargo("test");
+        cargo.args(["--all-features", "--no-fail-fast"]).args(&targets);
+        cargo
+    };
+    command::run(cargo_test().arg("--no-run"))?;
+
+    let built = layout::target_dir().join(TARGET).join("debug/deps");
+    exports::check(&built.join("unreal_acp.dll"))?;
+    let programs = hosts::build_all(&built, TARGET, &["-DFEW_CYCLES".into()])?;
+
+    let wine = Wine::start()?;
+    let mut cargo = cargo_test();
+    cargo.envs(wine.environment()).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
+    // Wine shows the whole file system as drive Z.
+    cargo.envs(programs.map(|(name, path)| (name, format!("Z:{}", path.display()).replace('/', "\\"))));
+    command::run(&mut cargo)
+}
+
+fn integration_tests() -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(layout::root().join("tests"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "rs") || path.join("main.rs").is_file() {
+            names.extend(path.file_stem().map(|name| name.display().to_string()));
+        }
+    }
+    names.retain(|name| !LEFT_OUT.contains(&name.as_str()));
+    Ok(names)
+}
+
+fn install_tools() -> Result<()> {
+    let missing = TOOLS.iter().filter(|(program, _)| Command::new(program).arg("--version").output().is_err());
+    let packages: Vec<&str> = missing.flat_map(|(_, packages)| packages.iter().copied()).collect();
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let advice = format!("this step needs more programs; on Debian: sudo apt-get install {}", packages.join(" "));
+    ensure!(fs::metadata("/proc/self")?.uid() == 0, advice);
+    println!("Installing {}", packages.join(", "));
+    let mut install = Command::new("apt-get");
+    install.args(["install", "--yes", "--no-install-recommends"]).args(packages);
+    command::read(Command::new("apt-get").arg("update"))
+        .and_then(|_| command::read(install.env("DEBIAN_FRONTEND", "noninteractive")))
+        .context(advice)?;
+    Ok(())
+}
+
+/// A Windows installation of our own, with a screen: without one no program gets a console window, wanted or not.
+struct Wine {
+    prefix: PathBuf,
+    screen: Child,
+    display: String,
+}
+
+impl Wine {
+    fn start() -> Result<Self> {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let screen = xvfb.spawn().context("cannot start Xvfb")?;
+        let mut wine = Self { prefix: super::tools_dir().join("wine"), screen, display: ":".to_owned() };
+        let announcement = wine.screen.stdout.take().context("Xvfb has no output")?;
+        ensure!(BufReader::new(announcement).read_line(&mut wine.display)? > 0, "Xvfb opened no display");
+
+        fs::create_dir_all(&wine.prefix)?;
+        // Kept running, or each test program would wait for Wine to boot.
+        wine.run_quietly("wineserver", "--persistent")?;
+        wine.run_quietly("wineboot", "--init")?;
+        let stand_in = wine.prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
+        if !stand_in.exists() {
+            let source = CProgram::new(Language::C99, ["xtask/src/lanes/process_prng.c"]);
+            source.target(TARGET).flags(["-shared", "-ladvapi32"]).build(&stand_in)?;
+        }
+        Ok(wine)
+    }
+
+    fn environment(&self) -> [(&'static str, OsString); 5] {
+        [
+            ("WINEPREFIX", self.prefix.clone().into()),
+            ("DISPLAY", self.display.trim().into()),
+            ("WINEDEBUG", "-all".into()),
+            // No downloads of Mono or Gecko, no entries in the user's menus, and no debugger that waits for a click.
+            ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=".into()),
+            // Wine spells file names in the locale's encoding.
+            ("LC_ALL", "C.UTF-8".into()),
+        ]
+    }
+
+    /// Not through pipes, which Wine's services would inherit and keep open.
+    fn run_quietly(&self, program: &str, arg: &str) -> Result<()> {
+        command::run(
+            Command::new(program).arg(arg).envs(self.environment()).stdout(Stdio::null()).stderr(Stdio::null()),
+        )
+    }
+}
+
+impl Drop for Wine {
+    fn drop(&mut self) {
+        // Ends the programs of this prefix and no other.
+        let _ = self.run_quietly("wineserver", "--kill");
+        // Asked, not killed, so that it removes its socket.
+        let _ = Command::new("sh").args(["-c", r#"kill "$0""#]).arg(self.screen.id().to_string()).status();
+        let _ = self.screen.wait();
+    }
+}
