@@ -32,7 +32,8 @@ fn the_model_follows_the_latest_prompt_until_its_script_runs_out() {
     let model = Model::start().unwrap();
     model.on("first", [Reply::text("skipped")]).on("say \"second\"", [Reply::text("one"), Reply::text("two")]);
     let ask = |tools: Value| {
-        let request = json!({"messages": [{"content": "first"}, {"content": "say \"second\""}], "tools": tools});
+        let context = "<unreal_editor_context>the last turn: first</unreal_editor_context>";
+        let request = json!({"messages": ["first", "say \"second\"", context], "tools": tools});
         post(&format!("{}/v1/chat/completions", model.url()), "", &request)
     };
     assert!(ask(json!([{}])).contains(r#""content":"one""#));

@@ -70,7 +70,7 @@ struct State {
 }
 
 impl Model {
-    /// The answer to requests that offer no tools. Agents make those on the side, mostly to name the session.
+    /// The answer to requests that agents make on the side, mostly to name the session.
     pub const TITLE: &str = "Scripted session";
 
     pub fn start() -> Result<Self> {
@@ -95,7 +95,7 @@ impl Model {
         self.server.url()
     }
 
-    /// The body of each request so far that offered tools. Gemini's gets the `model` that its URL names.
+    /// The body of each request so far, but for those on the side. Gemini's gets the `model` that its URL names.
     pub fn requests(&self) -> Vec<Value> {
         self.state.lock().requests.clone()
     }
@@ -108,15 +108,36 @@ impl Model {
 
 impl State {
     fn next_reply(&mut self, request: Value) -> Option<Reply> {
-        if request["tools"].as_array().is_none_or(Vec::is_empty) {
+        if is_on_the_side(&request) {
             return Some(Reply::text(Model::TITLE));
         }
         let conversation = ["messages", "input", "contents"].iter().find_map(|key| request.get(key))?.to_string();
+        let conversation = without_editor_context(&conversation);
         self.requests.push(request);
         let mentioned =
             self.scripts.iter_mut().filter_map(|(prompt, replies)| Some((conversation.rfind(&*prompt)?, replies)));
         mentioned.max_by_key(|(position, _)| *position)?.1.pop_front()
     }
+}
+
+/// Such requests offer no tools or, from Codex, ask for JSON. Codex may list its tools in an item of the input.
+fn is_on_the_side(request: &Value) -> bool {
+    let mut holders = request["input"].as_array().into_iter().flatten().chain([request]);
+    request["text"]["format"].is_object() || holders.all(|holder| holder["tools"].as_array().is_none_or(Vec::is_empty))
+}
+
+/// The context quotes the ledger, and so an earlier prompt.
+fn without_editor_context(conversation: &str) -> String {
+    const END: &str = "</unreal_editor_context>";
+    let pieces = conversation.split_inclusive(END);
+    pieces
+        .map(|piece| {
+            piece
+                .rsplit_once("<unreal_editor_context")
+                .filter(|_| piece.ends_with(END))
+                .map_or(piece, |(before, _)| before)
+        })
+        .collect()
 }
 
 fn serve(state: &Mutex<State>, exchange: &mut Exchange) -> io::Result<()> {
