@@ -1,8 +1,10 @@
 //! `cargo xtask demo`: the C harness holds one turn with real OpenCode. Only the model and the editor are stand-ins.
 
-use acp_rig::{Agent, AgentKind, Chat, McpCall, McpServer, Model, Reply, Scratch, command};
+use std::fs::File;
+
+use acp_rig::{Agent, AgentKind, Chat, McpCall, McpServer, Model, Reply, Scratch, command, layout};
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::dist::{self, Profile};
 
@@ -21,17 +23,27 @@ pub fn run(args: &[String]) -> Result<()> {
 
     println!("\nThe agent is real OpenCode. The model is SCRIPTED: its replies are fixed text, served on loopback.");
     println!("No Unreal Editor runs: a small MCP server that checks the project's token stands in for it.");
-    println!("The host allows each permission request once. Scratch project: {}\n", scratch.project().display());
+    println!("The user is scripted too, and picks \"Allow once\". Scratch project: {}\n", scratch.project().display());
+    // The MCP call and the edit each ask. The harness reads a line only when it has a use for one.
+    let typed = scratch.root().join("typed.txt");
+    layout::write(&typed, format!("{PROMPT}\n1\n1\n"))?;
     let chat = Chat::with_program(&dist.chat, &scratch).agent(&agent);
-    let chat = chat.args(["--map", "Courtyard", "--actor", "BP_Door_C_1", "--permit", "allow"]).prompt(PROMPT);
-    command::run(&mut chat.into_command())?;
+    let mut chat = chat.args(["--map", "Courtyard", "--actor", "BP_Door_C_1"]).into_command();
+    command::run(chat.stdin(File::open(typed)?))?;
 
     println!();
+    let kit_prompt = scratch.read(".opencode/agents/unreal-agent.md")?;
+    let last_line = kit_prompt.trim_end().lines().last().unwrap_or_default();
+    let is_briefed =
+        |request: &Value| request["messages"][0]["content"].as_str().is_some_and(|system| system.contains(last_line));
+    confirm(model.requests().first().is_some_and(is_briefed), "the Studio Kit's agent led the turn")?;
+    let decisions = scratch.read("Saved/UnrealAgent/decisions.md")?;
+    confirm(decisions.matches("] permission:").count() == 2, "it asked before the MCP call and before the edit")?;
     let inspected = McpCall { tool: "inspect".to_owned(), arguments: json!({"action": "get_selected_actors"}) };
-    confirm(model.unused_replies() == 0, "OpenCode took the turn to its end")?;
     confirm(editor.calls() == [inspected] && editor.refusals() == 0, "the MCP tool was called with the right token")?;
     let edited = scratch.read(Scratch::DOOR)? == original.replace(BEFORE, AFTER);
     confirm(edited, &format!("{} now says `{AFTER}`", Scratch::DOOR))?;
+    confirm(model.unused_replies() == 0, "the turn ran to its end")?;
     scratch.ensure_no_process_left()?;
     confirm(true, "no process is left")
 }
