@@ -9,6 +9,8 @@ use crate::model::{Choice, Outcome, Selector, SelectorKind, Status};
 use crate::redact::Redactor;
 
 const MAX_SELECTORS: usize = 64;
+/// Each choice holds a copy of its group's name.
+const MAX_GROUP_BYTES: usize = 128;
 const VALUE_FIELDS: [&str; 3] = ["currentValue", "value", "optionValue"];
 const WINDOW_FIELDS: [&str; 6] =
     ["contextWindow", "contextWindowTokens", "contextLength", "contextSize", "maxContextTokens", "maxInputTokens"];
@@ -30,21 +32,20 @@ impl Selectors {
         selectors
     }
 
-    /// Options depend on each other, so a list replaces them all. False when the message has none.
-    pub fn replace_options(&mut self, message: &Value, redactor: &Redactor) -> bool {
-        let Some(options) = message["configOptions"].as_array() else { return false };
+    /// Options depend on each other, so a list replaces them all.
+    pub fn replace_options(&mut self, message: &Value, redactor: &Redactor) {
+        let Some(options) = message["configOptions"].as_array() else { return };
         self.options =
             options.iter().filter_map(|option| config_option(option, redactor)).take(MAX_SELECTORS).collect();
-        true
-    }
-
-    pub fn visible(&self) -> impl Iterator<Item = &Selector> {
-        // pi's modes are its thinking levels again.
+        // pi's modes are its thinking levels again. No update refreshes a list, so a covered one goes for good.
         let covers = |option: &Selector, list: &Selector| {
             option.kind == list.kind || option.key == list.key || values(option).eq(values(list))
         };
-        let uncovered = move |list: &&Selector| !self.options.iter().any(|option| covers(option, list));
-        self.options.iter().chain(self.fallbacks.iter().filter(uncovered))
+        self.fallbacks.retain(|list| !self.options.iter().any(|option| covers(option, list)));
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Selector> {
+        self.options.iter().chain(&self.fallbacks)
     }
 
     /// The request that asks for a change, if the agent offers that value.
@@ -72,17 +73,21 @@ impl Selectors {
 
     /// The agent has accepted a change without sending the options again.
     pub fn confirm(&mut self, key: &str, value: &str) {
-        self.set_where(value, |selector| selector.key == key);
-    }
-
-    pub fn set_mode(&mut self, mode: &str) {
-        self.set_where(mode, |selector| selector.kind == SelectorKind::Mode);
-    }
-
-    fn set_where(&mut self, value: &str, wanted: impl Fn(&Selector) -> bool) {
-        for selector in self.options.iter_mut().chain(&mut self.fallbacks).filter(|selector| wanted(selector)) {
+        if let Some(selector) = self.all_mut().find(|selector| selector.key == key) {
             value.clone_into(&mut selector.value);
         }
+    }
+
+    /// Of several mode selectors, the one that offers this mode takes it.
+    pub fn set_mode(&mut self, mode: &str) {
+        let modes = self.all_mut().filter(|selector| selector.kind == SelectorKind::Mode);
+        if let Some(selector) = modes.min_by_key(|selector| values(selector).all(|value| value != mode)) {
+            mode.clone_into(&mut selector.value);
+        }
+    }
+
+    fn all_mut(&mut self) -> impl Iterator<Item = &mut Selector> {
+        self.options.iter_mut().chain(&mut self.fallbacks)
     }
 }
 
@@ -101,7 +106,7 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn kind_named(name: &str) -> Option<SelectorKind> {
-    match name.to_ascii_lowercase().replace(['_', '.', ' '], "").as_str() {
+    match name.to_ascii_lowercase().replace(['_', '-', '.', ' '], "").as_str() {
         "model" | "models" | "currentmodel" => Some(SelectorKind::Model),
         "agent" | "agents" | "mode" | "modes" => Some(SelectorKind::Mode),
         "thoughtlevel" | "think" | "thinking" | "thinkingeffort" | "reasoning" | "reasoningeffort" | "effort" => {
@@ -128,7 +133,7 @@ fn config_option(option: &Value, redactor: &Redactor) -> Option<Selector> {
         }
         _ => return None,
     };
-    let name = Some(option.label(&["name", "label"], redactor)).filter(|name| !name.is_empty()).unwrap_or(key.clone());
+    let name = option.label(&["name", "label", "id", "configId", "configOptionId"], redactor);
     Some(Selector { key, name, description: option.label(&["description"], redactor), kind, is_switch, value, choices })
 }
 
@@ -146,21 +151,26 @@ fn fallback(list: &Value, kind: SelectorKind, redactor: &Redactor) -> Option<Sel
 }
 
 fn choices(entries: &[Value], kind: SelectorKind, redactor: &Redactor) -> Vec<Choice> {
+    let group_label = |group: &str| {
+        let name = super::label(group, redactor);
+        name[..name.floor_char_boundary(MAX_GROUP_BYTES)].to_owned()
+    };
     let grouped = entries.iter().flat_map(|entry| {
         let (group, members) = match entry["options"].is_array() {
-            true => (entry.text(&["name", "group"]), entry.list(&["options"])),
-            false => ("", std::slice::from_ref(entry)),
+            true => (group_label(entry.text(&["name", "group"])), entry.list(&["options"])),
+            false => (String::new(), std::slice::from_ref(entry)),
         };
-        members.iter().map(move |member| (group, member))
+        members.iter().map(move |member| (group.clone(), member))
     });
-    let choice = |(group, entry): (&str, &Value)| {
+    let choice = |(group, entry): (String, &Value)| {
         let value = entry.key(&["value", "agentId", "modeId", "id", "optionId", "modelId"])?;
         let name = Some(entry.text(&["name", "label"])).filter(|name| !name.is_empty()).unwrap_or(&value);
-        let group = if group.is_empty() && kind == SelectorKind::Model { provider(entry, &value) } else { group };
+        let group =
+            if group.is_empty() && kind == SelectorKind::Model { group_label(provider(entry, &value)) } else { group };
         Some(Choice {
             name: super::label(name, redactor),
             description: entry.label(&["description"], redactor),
-            group: super::label(group, redactor),
+            group,
             context_tokens: WINDOW_FIELDS.iter().find_map(|name| entry[name].as_u64()).unwrap_or(0),
             value,
         })

@@ -1,0 +1,230 @@
+//! Drives an engine as the worker does, with the test playing the agent, the host and the clock.
+
+mod host;
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use host::{Host, Shown};
+use serde_json::{Value, json};
+use unreal_acp::client::engine::{Effect, Engine, Launched, LedgerJob, Report, ReviewJob};
+use unreal_acp::client::{Diagnostics, Setup};
+use unreal_acp::model::*;
+use unreal_acp::project::Project;
+use unreal_acp::protocol::{Frame, Framer};
+
+/// The first session's id, and the key that `ready` gives it.
+pub const FIRST: Id = 1;
+pub const KEY: &str = "s1";
+
+pub struct Bench {
+    pub engine: Engine,
+    pub host: Host,
+    pub ids: Ids,
+    pub config: Arc<Config>,
+    pub diagnostics: Diagnostics,
+    /// What the engine has written and the test has not taken.
+    pub sent: VecDeque<Value>,
+    /// Every other effect that was not answered.
+    pub effects: Vec<Effect>,
+    /// Whether starts, stops and reviews are answered at once.
+    pub is_prompt: bool,
+    pub host_has_room: bool,
+    pub is_opencode: bool,
+    pub last_session: Option<String>,
+    now: Duration,
+}
+
+impl Bench {
+    /// Nothing has been carried out yet.
+    pub fn new(config: Config, ids: Ids) -> Self {
+        let project = Project::open(&config.project, None).unwrap();
+        let setup = Setup { mcp_servers: config.mcp_servers.clone(), secrets: config.secrets.clone(), notices: vec![] };
+        let (diagnostics, config) = (Diagnostics::new(config.limits.diagnostics_chars), Arc::new(config));
+        Self {
+            engine: Engine::new(project, config.clone(), setup, ids.clone(), diagnostics.clone()),
+            host: Host::default(),
+            ids,
+            config,
+            diagnostics,
+            sent: VecDeque::new(),
+            effects: Vec::new(),
+            is_prompt: true,
+            host_has_room: true,
+            is_opencode: true,
+            last_session: None,
+            now: Duration::ZERO,
+        }
+    }
+
+    /// `initialize` has been sent.
+    pub fn launched(config: Config) -> Self {
+        let mut bench = Self::new(config, Ids::default());
+        bench.deliver();
+        bench
+    }
+
+    /// The first session is idle, on an agent that offers everything.
+    pub fn ready(config: Config) -> Self {
+        let mut bench = Self::launched(config);
+        bench.initialize(everything());
+        bench.answer("session/new", json!({"sessionId": KEY}));
+        bench
+    }
+
+    pub fn launch_report(&self) -> Report {
+        let invocation =
+            TerminalCommand { program: "/opt/agent".into(), args: vec!["acp".into()], ..Default::default() };
+        let (is_opencode, last_session) = (self.is_opencode, self.last_session.clone());
+        Report::Launched(
+            Launched { name: "agent".into(), is_opencode, invocation, last_session, ..Default::default() }.into(),
+        )
+    }
+
+    pub fn deliver(&mut self) {
+        while let Some(effect) = self.engine.next_effect() {
+            let report = match effect {
+                Effect::Write(line) => {
+                    assert_eq!(line.find('\n'), Some(line.len() - 1), "not one line: {line}");
+                    serde_json::from_str::<serde::de::IgnoredAny>(&line).unwrap();
+                    // An id is echoed as it came, which can be more than a `Value` holds.
+                    self.sent.push_back(serde_json::from_str(&line).unwrap_or(line.into()));
+                    continue;
+                }
+                Effect::Ledger(LedgerJob::RememberSession { key, .. }) => {
+                    self.last_session = Some(key);
+                    continue;
+                }
+                Effect::Launch if self.is_prompt => self.launch_report(),
+                Effect::Stop if self.is_prompt => Report::Stopped,
+                Effect::Review(ReviewJob::Begin { turn, .. }) if self.is_prompt => Report::TurnNoted(turn),
+                Effect::Review(ReviewJob::End { turn }) if self.is_prompt => {
+                    Report::TurnChanges { turn, changes: None, is_final: true }
+                }
+                effect => {
+                    self.effects.push(effect);
+                    continue;
+                }
+            };
+            self.engine.handle_report(report);
+        }
+        self.engine.flush(self.host_has_room);
+        for event in self.engine.drain_events() {
+            self.host.take(event, &self.config.limits);
+        }
+    }
+
+    pub fn call(&mut self, command: Command) -> Id {
+        self.call_as(self.ids.issue(), command)
+    }
+
+    pub fn call_as(&mut self, call: Id, command: Command) -> Id {
+        self.host.open_calls.insert(call);
+        self.engine.handle_command(call, command);
+        self.deliver();
+        call
+    }
+
+    pub fn prompt(&mut self, session: Id, text: &str) -> Id {
+        self.call(Command::SendPrompt { session, prompt: Prompt { text: text.into(), ..Prompt::default() } })
+    }
+
+    pub fn report(&mut self, report: Report) {
+        self.engine.handle_report(report);
+        self.deliver();
+    }
+
+    /// Stops at each deadline on the way, as a worker that sleeps until the next one does.
+    pub fn wait(&mut self, milliseconds: u64) {
+        let end = self.now + Duration::from_millis(milliseconds);
+        while let Some(deadline) = self.engine.next_deadline().filter(|deadline| *deadline <= end) {
+            self.now = self.now.max(deadline);
+            self.engine.set_time(self.now);
+            self.engine.handle_deadlines();
+            self.deliver();
+            assert!(self.engine.next_deadline().is_none_or(|next| next > self.now), "the worker would spin");
+        }
+        self.now = end;
+        self.engine.set_time(end);
+        self.engine.handle_deadlines();
+        self.deliver();
+    }
+
+    pub fn receive(&mut self, mut lines: &str) {
+        while !lines.is_empty() || self.engine.has_unread_text() {
+            lines = &lines[self.engine.receive(lines)..];
+            self.deliver();
+        }
+    }
+
+    /// The agent's output through the framer, in reads of the sizes that `read_size` gives.
+    pub fn stream(&mut self, bytes: &[u8], read_size: impl FnMut() -> usize) {
+        let mut framer = Framer::new(Pipe { bytes, read_size }, self.config.limits.message_bytes);
+        let mut spare = Vec::new();
+        loop {
+            match framer.next(std::mem::take(&mut spare)) {
+                Frame::Lines { buffer, len } => {
+                    self.receive(&String::from_utf8_lossy(&buffer[..len]));
+                    spare = buffer;
+                }
+                Frame::TooLong => self.report(Report::MessageTooLong),
+                Frame::Skipped(message) => self.report(Report::MessageSkipped(message)),
+                Frame::End => return,
+            }
+        }
+    }
+
+    pub fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        self.receive(&format!("{message}\n"));
+    }
+
+    /// Takes the oldest message with this method.
+    #[track_caller]
+    pub fn take(&mut self, method: &str) -> Value {
+        let index = self.sent.iter().position(|message| message["method"] == method);
+        let Some(index) = index else { panic!("no {method} in {:?}", self.sent) };
+        self.sent.remove(index).unwrap()
+    }
+
+    /// Answers the oldest such request, and returns its parameters.
+    #[track_caller]
+    pub fn answer(&mut self, method: &str, result: Value) -> Value {
+        let mut request = self.take(method);
+        self.send(json!({"id": request["id"], "result": result}));
+        request["params"].take()
+    }
+
+    #[track_caller]
+    pub fn initialize(&mut self, capabilities: Value) -> Value {
+        let methods = json!([{"id": "sso", "name": "Studio sign-in"}]);
+        self.answer(
+            "initialize",
+            json!({"protocolVersion": 1, "agentCapabilities": capabilities, "authMethods": methods}),
+        )
+    }
+}
+
+pub fn everything() -> Value {
+    json!({
+        "loadSession": true,
+        "sessionCapabilities": {"resume": {}, "list": {}, "close": {}, "delete": {}, "title": {}, "systemPrompt": {}},
+        "promptCapabilities": {"image": true, "embeddedContext": true},
+        "mcpCapabilities": {"http": true},
+        "auth": {"logout": {}, "status": {}},
+    })
+}
+
+struct Pipe<'a, F> {
+    bytes: &'a [u8],
+    read_size: F,
+}
+
+impl<F: FnMut() -> usize> Read for Pipe<'_, F> {
+    fn read(&mut self, out: &mut [u8]) -> std::io::Result<usize> {
+        let size = (self.read_size)().min(out.len());
+        self.bytes.read(&mut out[..size])
+    }
+}
