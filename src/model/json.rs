@@ -57,8 +57,8 @@ impl<'a> Json<'a> {
 
 /// `None` when it is too deep or has too many values.
 pub fn tree(source: &str) -> Option<Value> {
-    let is_small =
-        source.len() < MAX_TREE_VALUES || memchr::memchr_iter(b',', source.as_bytes()).count() < MAX_TREE_VALUES;
+    let is_small = source.len() < MAX_TREE_VALUES
+        || memchr::memchr3_iter(b',', b'[', b'{', source.as_bytes()).count() <= MAX_TREE_VALUES;
     is_small.then(|| decode(source))?
 }
 

@@ -184,7 +184,7 @@ fn decode(line: &str) -> Message<'_> {
     };
     let id = envelope.id.map(|id| RequestId(id.source().to_owned()));
     let whole_params = || tree(line).map(|mut message| message["params"].take()).unwrap_or_default();
-    let Some(method) = text(envelope.method) else {
+    let Some(method) = envelope.method.map(|method| method.text().unwrap_or_default()) else {
         return match (id, envelope.error) {
             (None, _) => Message::Noise,
             (Some(id), Some(error)) => Message::Reply { id, result: Err(RpcError::read(error)) },

@@ -1,18 +1,21 @@
 //! The agent's questions to the user: forms as typed fields, and addresses to open.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 use url::Url;
 
-use super::label::{Fields, MAX_LABEL_BYTES, label};
+use super::label::{Fields, MAX_LABEL_BYTES, label, label_within};
 use crate::model::{Choice, Elicitation, Field, FieldKind, Outcome, Reply, Status};
 use crate::redact::Redactor;
 
 const MAX_FIELDS: usize = 128;
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
 const MAX_URL_BYTES: usize = 16 << 10;
 
 /// The error says why it cannot be shown.
 pub fn read(params: &Value, redactor: &Redactor) -> Result<Elicitation, String> {
-    let message = params.label(&["message"], redactor);
+    let message = label_within(MAX_MESSAGE_BYTES, params.text(&["message"]), redactor);
     match params.text(&["mode"]) {
         "form" | "" => {
             let schema = &params["requestedSchema"];
@@ -38,6 +41,16 @@ pub fn read(params: &Value, redactor: &Redactor) -> Result<Elicitation, String> 
         }
         mode => Err(format!("its mode \"{}\" is unknown", label(mode, redactor))),
     }
+}
+
+/// For the host. An agent may offer a key that it has stored as a text's default.
+pub fn shown(elicitation: &Elicitation, redactor: &Redactor) -> Elicitation {
+    let mut shown = elicitation.clone();
+    let texts = shown.fields.iter_mut().filter(|field| field.kind == FieldKind::Text);
+    for default in texts.flat_map(|field| &mut field.defaults) {
+        *default = redactor.redact(default).into_owned();
+    }
+    shown
 }
 
 /// The agent's id for an address, by which it later says that the step is complete.
@@ -94,8 +107,8 @@ fn field(key: &str, property: &Value, is_required: bool, redactor: &Redactor) ->
         description: property.label(&["description"], redactor),
         kind,
         is_required,
-        format: property.key(&["format"]).unwrap_or_default(),
-        pattern: property.key(&["pattern"]).unwrap_or_default(),
+        format: property.label(&["format"], redactor),
+        pattern: property.key(&["pattern"]).filter(|pattern| redactor.redact(pattern) == *pattern).unwrap_or_default(),
         minimum: property[bounds[0]].as_f64(),
         maximum: property[bounds[1]].as_f64(),
         choices,
@@ -104,7 +117,12 @@ fn field(key: &str, property: &Value, is_required: bool, redactor: &Redactor) ->
 }
 
 /// The result for the agent, or what is wrong with the user's answers.
-pub fn answer(elicitation: &Elicitation, reply: Reply, answers: &[(String, String)]) -> Outcome<Value> {
+pub fn answer(
+    elicitation: &Elicitation,
+    reply: Reply,
+    answers: &[(String, String)],
+    redactor: &Redactor,
+) -> Outcome<Value> {
     if reply != Reply::Accept || !elicitation.url.is_empty() {
         return Ok(bare_answer(reply));
     }
@@ -113,7 +131,7 @@ pub fn answer(elicitation: &Elicitation, reply: Reply, answers: &[(String, Strin
     }
     let mut content = Map::new();
     for field in &elicitation.fields {
-        let value = field_value(field, answers)
+        let value = field_value(field, answers, redactor)
             .map_err(|fault| Status::BadValue.because(format!("{} {fault}.", field.title)))?;
         content.extend(value.map(|value| (field.key.clone(), value)));
     }
@@ -124,14 +142,15 @@ pub fn bare_answer(reply: Reply) -> Value {
     json!({"action": (["cancel", "decline", "accept"][reply as usize])})
 }
 
-/// An empty answer clears a field; no answer takes its default.
-fn field_value(field: &Field, answers: &[(String, String)]) -> Result<Option<Value>, String> {
+/// An empty answer clears a field; no answer takes its default, as does the default as it was shown.
+fn field_value(field: &Field, answers: &[(String, String)], redactor: &Redactor) -> Result<Option<Value>, String> {
     let mut given: Vec<_> =
         answers.iter().filter(|(key, _)| *key == field.key).map(|(_, value)| value.as_str()).collect();
-    if given.is_empty() {
-        given.extend(field.defaults.iter().map(String::as_str));
+    if given.is_empty() || field.defaults.iter().map(|default| redactor.redact(default)).eq(given.iter().copied()) {
+        given = field.defaults.iter().map(String::as_str).collect();
     }
-    given.retain(|value| !value.is_empty());
+    let mut seen = HashSet::new();
+    given.retain(|value| !value.is_empty() && seen.insert(*value));
     let is_offered = |value: &&str| field.choices.iter().any(|choice| choice.value == **value);
     let (value, measure, unit) = match (field.kind, given.as_slice()) {
         (_, []) if field.is_required => return Err("needs an answer".into()),

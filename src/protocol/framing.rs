@@ -8,6 +8,8 @@ use super::Unreadable;
 const READ_BYTES: usize = 512 << 10;
 /// A buffer that one huge message has grown past this is given back.
 const KEPT_BYTES: usize = 4 * READ_BYTES;
+/// However low the limit is, this much of a refused line is searched for its id.
+const MIN_SKIMMED_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub enum Frame {
@@ -87,8 +89,9 @@ impl<R: Read> Framer<R> {
         let mut rest = BufReader::with_capacity(self.limit.min(READ_BYTES), &mut self.input);
         let mut line = RestOfLine { input: &mut rest, has_ended: false };
         // Parsing keeps a key or the nesting in memory, so it gives up on a line that seems to have no end.
-        let parsed = (&mut line).take(3 * self.limit as u64);
-        let message = Unreadable::skim(BufReader::new(start[..self.filled].chain(parsed)));
+        let parsed = (&mut line).take(MIN_SKIMMED_BYTES.max(3 * self.limit) as u64);
+        let codes = memchr::memmem::find(&start[..self.filled], b"{\"").filter(|_| start[0] != b'{').unwrap_or(0);
+        let message = Unreadable::skim(BufReader::new(start[codes..self.filled].chain(parsed)));
         drop(start);
         let _ = std::io::copy(&mut line, &mut std::io::sink());
         let unread = rest.buffer().to_vec();

@@ -11,6 +11,7 @@ use crate::model::{
 use crate::redact::Redactor;
 
 const MAX_LOGIN_METHODS: usize = 32;
+const MAX_LOGIN_VARIABLES: usize = 256;
 pub const MAX_PERMISSION_OPTIONS: usize = 64;
 
 const CAPABILITIES: [(Capability, &str); 12] = [
@@ -65,7 +66,7 @@ pub fn initialized(
 
 fn terminal_login(method: &Value, mut command: TerminalCommand) -> TerminalCommand {
     command.args.extend(method.list(&["args"]).iter().filter_map(Value::as_str).map(str::to_owned));
-    for (name, value) in method["env"].as_object().into_iter().flatten() {
+    for (name, value) in method["env"].as_object().into_iter().flatten().take(MAX_LOGIN_VARIABLES) {
         command.env.retain(|(earlier, _)| earlier != name);
         command.env.push((name.clone(), value.as_str().unwrap_or_default().to_owned()));
     }
@@ -90,9 +91,9 @@ pub fn session_key(message: &Value) -> Option<String> {
 }
 
 /// `title` makes the agent's title fit to show.
-pub fn session_page(reply: &Value, title: impl Fn(&str) -> String) -> SessionPage {
+pub fn session_page(reply: &Value, title: impl Fn(&str) -> String, redactor: &Redactor) -> SessionPage {
     let stored = |session: &Value| {
-        let updated_at = session.key(&["updatedAt"]).unwrap_or_default();
+        let updated_at = session.label(&["updatedAt"], redactor);
         Some(StoredSession { key: session_key(session)?, title: title(session.text(&["title"])), updated_at })
     };
     let sessions = reply.list(&["sessions"]).iter().filter_map(stored).collect();

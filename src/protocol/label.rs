@@ -10,11 +10,15 @@ pub const MAX_LABEL_BYTES: usize = 2048;
 
 /// The agent's text, made fit to show.
 pub fn label(text: &str, redactor: &Redactor) -> String {
+    label_within(MAX_LABEL_BYTES, text, redactor)
+}
+
+pub fn label_within(limit: usize, text: &str, redactor: &Redactor) -> String {
     // The margin lets the redactor see the whole of a secret that the cut would go through.
-    let plain = strip_escapes(&text[..text.floor_char_boundary(8 * MAX_LABEL_BYTES)]);
+    let plain = strip_escapes(&text[..text.floor_char_boundary(8 * limit)]);
     let clean = redactor.redact(&plain);
-    match clean.len() > MAX_LABEL_BYTES {
-        true => format!("{}…", &clean[..clean.floor_char_boundary(MAX_LABEL_BYTES)]),
+    match clean.len() > limit {
+        true => format!("{}…", &clean[..clean.floor_char_boundary(limit)]),
         false => clean.into_owned(),
     }
 }

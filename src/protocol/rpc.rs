@@ -72,12 +72,15 @@ impl RpcError {
         let code = error["code"].as_i64().unwrap_or(0);
         let message = error.as_str().unwrap_or_else(|| error.text(&["message"]));
         let data = &error["data"];
-        let detail = match data.as_str().unwrap_or_else(|| data.text(&["details", "message", "error"])) {
-            "" if data.as_object().is_some_and(|data| !data.is_empty()) => data.to_string(),
-            detail => detail.to_owned(),
+        let text = match data.as_str().unwrap_or_else(|| data.text(&["details", "message", "error"])) {
+            // pi repeats its login methods here, which the host has already.
+            "" if data.as_object().is_some_and(|data| data.keys().any(|name| name != "authMethods")) => {
+                format!("{message} (error {code}, {data})")
+            }
+            detail if message.contains(detail) => format!("{message} (error {code})"),
+            detail => format!("{message}: {detail} (error {code})"),
         };
-        let text = if message.contains(&detail) { message.to_owned() } else { format!("{message}: {detail}") };
-        Self { code, text: format!("{text} (error {code})") }
+        Self { code, text }
     }
 
     /// Gemini passes the provider's HTTP status on as the code.

@@ -47,10 +47,10 @@ fn key(field: Option<Json<'_>>) -> Cow<'_, str> {
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub(super) struct UpdateFields<'a> {
     session_update: Option<Json<'a>>,
-    #[serde(alias = "summary")]
     content: Objects<Item<'a>>,
+    summary: Option<Json<'a>>,
     message_id: Option<Json<'a>>,
-    #[serde(alias = "compactionId")]
+    compaction_id: Option<Json<'a>>,
     tool_call_id: Option<Json<'a>>,
     title: Option<Json<'a>>,
     name: Option<Json<'a>>,
@@ -71,11 +71,12 @@ struct Item<'a> {
     r#type: Option<Json<'a>>,
     #[serde(alias = "resource")]
     content: Object<Box<Item<'a>>>,
-    #[serde(alias = "newText", alias = "data")]
+    #[serde(alias = "newText")]
     text: Option<Json<'a>>,
+    data: Option<Json<'a>>,
     old_text: Option<Json<'a>>,
-    #[serde(alias = "uri")]
     path: Option<Json<'a>>,
+    uri: Option<Json<'a>>,
     mime_type: Option<Json<'a>>,
     annotations: Option<Json<'a>>,
 }
@@ -111,11 +112,11 @@ impl<'a> Item<'a> {
     }
 
     fn into_content(self) -> Option<Content<'a>> {
-        let link = |item: &Item| Some(Content::Text(format!("\n{}\n", text(item.path)?).into()));
+        let link = |item: &Item| Some(Content::Text(format!("\n{}\n", text(item.uri)?).into()));
         match text(self.r#type).as_deref() {
             Some("text") | None => self.text.map(Content::Encoded),
             Some("content") => self.content.0?.into_content(),
-            Some("image") => Some(Content::Image { mime_type: key(self.mime_type), base64: self.text? }),
+            Some("image") => Some(Content::Image { mime_type: key(self.mime_type), base64: self.data? }),
             Some("audio") => Some(Content::Text("\n[audio, which cannot be played here]\n".into())),
             Some("resource_link") => link(&self),
             Some("resource") => self.content.0.and_then(|inner| inner.text.map(Content::Encoded).or(link(&inner))),
@@ -135,8 +136,9 @@ impl<'a> UpdateFields<'a> {
             "tool_call" => tool(self.into_tool_patch(true)),
             "tool_call_update" => tool(self.into_tool_patch(false)),
             "compaction_update" | "compaction_summary_chunk" => {
-                let key = format!("\ncompaction {}", key(self.tool_call_id));
-                tool(self.into_activity(key, "Compact the conversation", kind.ends_with("chunk")))
+                let key = format!("\ncompaction {}", key(self.compaction_id));
+                let fields = Self { content: self.summary.and_then(Json::view).unwrap_or(self.content), ..self };
+                tool(fields.into_activity(key, "Compact the conversation", kind.ends_with("chunk")))
             }
             "session_message" | "session_message_chunk" => {
                 let key = format!("\nmessage {}", key(self.message_id));

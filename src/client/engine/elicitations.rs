@@ -29,7 +29,7 @@ impl Engine {
         match read {
             Ok(elicitation) => {
                 let id = self.outlet.ids.issue();
-                self.emit(session, id, Body::Elicitation(elicitation.clone().into()));
+                self.emit(session, id, Body::Elicitation(elicitation::shown(&elicitation, self.redactor()).into()));
                 self.elicitations
                     .insert(id, PendingElicitation { session, request, key: elicitation::key(params), elicitation });
             }
@@ -52,7 +52,7 @@ impl Engine {
             .elicitations
             .get(&id)
             .ok_or_else(|| Status::StaleId.because(format!("Elicitation {id} is not pending.")))?;
-        let line = pending.request.answer(&elicitation::answer(&pending.elicitation, reply, answers)?);
+        let line = pending.request.answer(&elicitation::answer(&pending.elicitation, reply, answers, self.redactor())?);
         if let Some(key) = pending.key.clone().filter(|_| reply == Reply::Accept) {
             self.opened_addresses.truncate(MAX_ELICITATIONS - 1);
             self.opened_addresses.push_front((key, pending.session));
@@ -64,7 +64,10 @@ impl Engine {
 
     fn close_elicitation(&mut self, id: Id) {
         if let Some(PendingElicitation { session, .. }) = self.elicitations.remove(&id) {
-            self.hear_from(session);
+            // One that belongs to no session has kept them all waiting.
+            for id in self.session_ids(|_| true).into_iter().filter(|id| session == 0 || *id == session) {
+                self.hear_from(id);
+            }
             self.emit(session, id, Body::RequestClosed);
         }
     }

@@ -56,6 +56,14 @@ impl Engine {
         self.need_login("The agent was logged out.");
     }
 
+    /// Only an answer ends the need for a login: an update that followed each refused session would make a loop.
+    pub(super) fn on_asked_login_status(&mut self, status: &Value) {
+        self.on_login_status(status);
+        if self.agent.login == LoginState::LoggedIn && self.agent.state == AgentState::NeedsLogin {
+            self.on_logged_in();
+        }
+    }
+
     pub(super) fn on_login_status(&mut self, status: &Value) {
         (self.agent.login, self.agent.account) = incoming::login_status(status, self.redactor());
         self.emit_agent();

@@ -62,6 +62,11 @@ impl Engine {
     }
 
     pub(super) fn on_reply(&mut self, id: &RequestId, result: Result<Value, RpcError>) {
+        if let Err(error) = &result
+            && *id == RequestId::of(&Value::Null)
+        {
+            return self.warn(0, &format!("The agent could not read a message that it was sent: {}", error.text));
+        }
         let Some(pending) = self.requests.settle(id) else {
             return self.diagnostics.push(b"[unreal-acp ignored an answer to a request that is not open]\n");
         };
@@ -95,9 +100,14 @@ impl Engine {
             return DONE;
         }
         let waiting = self.requests.abandon(|pending| call > 0 && pending.call == call);
-        let (id, pending) = waiting.ok_or_else(|| Status::StaleId.because(format!("Call {call} is not waiting.")))?;
-        self.write(notification(outgoing::cancel_request(id)));
-        self.settle(call, pending.purpose, Err(withdrawn));
+        if let Some((id, pending)) = waiting {
+            self.write(notification(outgoing::cancel_request(id)));
+            self.settle(call, pending.purpose, Err(withdrawn));
+        } else if self.sessions.get(&call).is_some_and(|session| session.open_call == call) {
+            self.forget_session(call, &withdrawn);
+        } else {
+            return Err(Status::StaleId.because(format!("Call {call} is not waiting.")));
+        }
         DONE
     }
 
@@ -130,12 +140,12 @@ impl Engine {
             Purpose::Close => reply.map(drop),
             Purpose::Delete { key } => reply.map(|_| self.on_deleted(&key)),
             Purpose::List => reply.map(|reply| {
-                let page = incoming::session_page(&reply, |title| self.shown_title(title));
+                let page = incoming::session_page(&reply, |title| self.shown_title(title), self.redactor());
                 self.emit(0, call, Body::SessionPage(page));
             }),
             Purpose::Login => reply.map(|_| self.on_logged_in()),
             Purpose::Logout => reply.map(|_| self.on_logged_out()),
-            Purpose::LoginStatus => reply.map(|status| self.on_login_status(&status)),
+            Purpose::LoginStatus => reply.map(|status| self.on_asked_login_status(&status)),
         };
         self.done(call, outcome);
     }

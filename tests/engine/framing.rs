@@ -1,0 +1,168 @@
+//! Lines, JSON-RPC and the limit on one message.
+
+use crate::script::*;
+
+const LIMIT: usize = 1000;
+
+fn small() -> (Bench, Id) {
+    busy_with(limited(Limits { message_bytes: LIMIT, ..Limits::default() }))
+}
+
+/// The agent's text after this output and the end of the turn.
+fn heard(mut bench: Bench, output: &[u8], read_size: usize) -> String {
+    bench.stream(output, || read_size);
+    bench.end_turn();
+    bench.texts(RowKind::Agent).concat()
+}
+
+#[test]
+fn any_line_ending_and_any_size_of_read_will_do() {
+    let output = format!("{}\r\n\n  \r\n{}\n{}", chunk("é🎮 "), chunk("光 "), chunk("no newline"));
+    for read_size in [1, 2, 3, 7, 150, 10_000] {
+        assert_eq!(heard(small().0, output.as_bytes(), read_size), "é🎮 光 no newline");
+    }
+}
+
+#[test]
+fn a_bom_or_terminal_codes_in_front_are_skipped() {
+    for codes in ["\u{feff}", "\x1b[0m\x1b[?25l", "\x1b]0;{\"a\"} title\x07", "\x1b]0;a\x1b\\\r \u{feff}"] {
+        assert_eq!(heard(busy().0, format!("{codes}{0}\n{codes}{0}\n", chunk("a")).as_bytes(), 999), "aa");
+    }
+}
+
+#[test]
+fn bad_text_costs_one_character_and_nul_is_text() {
+    let line = chunk("a?b").to_string();
+    let (before, after) = line.split_once('?').unwrap();
+    for (bad, shown) in [(&b"\xff"[..], "\u{fffd}"), (br"\ud83c", "\u{fffd}"), (br"\u0000", "\0")] {
+        let line = [before.as_bytes(), bad, after.as_bytes(), b"\n"].concat();
+        assert_eq!(heard(busy().0, &line.repeat(2), 999), format!("a{shown}b").repeat(2));
+    }
+}
+
+#[test]
+fn lines_that_only_look_like_repeats_keep_their_own_meaning() {
+    let (mut bench, _) = busy();
+    let line = |words: &str, kind: &str| format!("{}\n", update(KEY, kind, json!({"content": text(words)})));
+    let stray = line("?", "agent_message_chunk").replace("\"?\"", r#""c","type2":"d""#);
+    bench.receive(
+        &[line("a", "agent_message_chunk"), line("b", "agent_message_chunk"), stray, line("e", "agent_thought_chunk")]
+            .concat(),
+    );
+    bench.end_turn();
+    assert_eq!(bench.transcript()[1..], ["Agent: abc", "Thought: e"]);
+}
+
+#[test]
+fn noise_goes_to_the_diagnostics_and_settles_nothing() {
+    let (mut bench, turn) = busy();
+    let id = &bench.sent[0]["id"];
+    let noise = format!(
+        "Migrating…\n[1]\n7\n{{\"id\":{id},\"result\":{{}}}}\n{{\"jsonrpc\":\"2.0\"}}\n{{\"id\":{id},\nlog {}",
+        chunk("a")
+    );
+    bench.receive(&format!("{noise}\n"));
+    assert_eq!((bench.text_of(Command::RequestDiagnostics), bench.status(turn)), (noise, None));
+    assert_eq!(bench.transcript(), ["User: go"]);
+}
+
+#[test]
+fn every_request_is_answered_with_its_own_id() {
+    let (mut bench, turn) = busy();
+    let ours = bench.sent.pop_front().unwrap()["id"].take();
+    for id in [json!(0), ours, json!(-1.5), json!(u64::MAX), json!("é\"\n"), json!("")] {
+        for method in ["fs/write_text_file", "terminal/create", "_vendor/ask", "session/update"] {
+            bench.send(json!({"id": id, "method": method}));
+            assert_eq!(bench.reply_to(id.clone()), -32601);
+            bench.sent.clear();
+        }
+    }
+    bench.send(json!({"id": null, "method": "a"}));
+    assert_eq!(bench.sent.pop_front().unwrap().get("id"), Some(&Value::Null));
+    bench.send(json!({"method": "_vendor/news"}));
+    bench.send(json!({"method": "session/request_permission"}));
+    assert_eq!((bench.sent.len(), bench.status(turn)), (0, None));
+}
+
+#[test]
+fn a_request_with_a_bad_method_is_not_taken_for_an_answer() {
+    for method in [json!(""), json!(7)] {
+        let (mut bench, turn) = busy();
+        let id = bench.sent[0]["id"].clone();
+        bench.send(json!({"id": id, "method": method}));
+        assert_eq!((bench.reply_to(id), bench.host.turn_ends.get(&turn)), (json!(-32601), None));
+    }
+}
+
+#[test]
+fn a_second_or_unknown_answer_ends_no_other_turn() {
+    let (mut bench, _) = busy();
+    let first = bench.take("session/prompt")["id"].take();
+    bench.send(json!({"id": first.to_string(), "result": {}, "error": null}));
+    let second = bench.prompt(0, "again");
+    for id in [first, json!(999), json!("x")] {
+        bench.send(json!({"id": id, "result": {"stopReason": "end_turn"}}));
+    }
+    assert_eq!(bench.host.running_turns[&FIRST], second);
+}
+
+#[test]
+fn an_error_that_names_no_request_is_shown() {
+    // It is how an agent says that it could not read one of ours, which will then never be answered.
+    let (mut bench, _) = busy();
+    bench.send(json!({"id": null, "error": {"code": -32700, "message": "Line too long"}}));
+    assert_has(&bench.only(RowKind::Notice).text, "Line too long (error -32700)");
+}
+
+#[test]
+fn a_broken_message_is_reported_and_settled() {
+    let (mut bench, turn) = busy();
+    bench.receive(
+        "{\"jsonrpc\":\"2.0\",\"id\":\"q\",\"method\":\"a\",\n{\"jsonrpc\":\"2.0\",\"id\":\"r\",\"params\":{\n",
+    );
+    assert_eq!([bench.reply_to("q"), bench.reply_to("r")], [-32600; 2]);
+    bench.receive(&format!("{{\"jsonrpc\":\"2.0\",\"id\":{},\"result\":{{\"stop\n", bench.sent[0]["id"]));
+    assert_eq!(bench.failure(turn).1, "The agent's answer to session/prompt is broken or too complex.");
+    assert_eq!(bench.rows(RowKind::Notice).len(), 3);
+}
+
+#[test]
+fn a_message_may_be_exactly_as_long_as_the_limit() {
+    let room = LIMIT - chunk("").to_string().len();
+    for read_size in [1, 333, 10_000] {
+        let output = format!("{}\n{}\n{}\n", chunk(&"a".repeat(room)), chunk(&"b".repeat(room + 1)), chunk("c"));
+        assert_eq!(heard(small().0, output.as_bytes(), read_size), "a".repeat(room) + "c");
+    }
+}
+
+#[test]
+fn an_oversized_request_is_answered_wherever_its_id_stands() {
+    for (length, read_size) in [(LIMIT, 1), (2 * LIMIT, 700), (30 * LIMIT, 100_000)] {
+        let params = format!(r#""params":{{"id":1,"text":"\"id\":2,{}"}}"#, "é".repeat(length / 2));
+        let first = format!(r#"{{"jsonrpc":"2.0","id":"q","method":"a",{params}}}"#);
+        let last = format!(r#"{{{params},"method":"a","jsonrpc":"2.0","id":"q"}}"#);
+        for line in [format!("\u{feff}\x1b[0m{first}"), first, last] {
+            let (mut bench, _) = small();
+            bench.stream(format!("{}\n{line}\n{}\n", chunk("before "), chunk("after ")).as_bytes(), || read_size);
+            assert_eq!((bench.reply_to("q"), bench.sent.len()), (json!(-32600), 2), "{length}");
+            assert_eq!(bench.texts(RowKind::Agent), ["before after "]);
+            assert_has(&bench.only(RowKind::Notice).text, "over the limit of 1000 bytes");
+        }
+    }
+}
+
+#[test]
+fn an_oversized_answer_settles_its_request() {
+    let (mut bench, turn) = small();
+    let answer = json!({"jsonrpc": "2.0", "result": "a".repeat(LIMIT), "id": bench.sent[0]["id"]});
+    bench.stream(format!("{answer}\n").as_bytes(), || 64);
+    assert_eq!(bench.failure(turn).1, "The agent's answer to session/prompt is over the limit of 1000 bytes.");
+    assert_eq!(bench.state(FIRST), SessionState::Idle);
+}
+
+#[test]
+fn the_default_limit_is_64_mib() {
+    let mut bench = ready();
+    bench.report(Report::MessageTooLong);
+    assert_has(&bench.only(RowKind::Notice).text, "over the limit of 64 MiB");
+}
