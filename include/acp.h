@@ -30,8 +30,9 @@
 //
 //     acp_destroy(client);
 //
-// The host keeps the history; the library only says how rows change. What the user typed is shown as typed, and all
-// else is redacted. Text from the agent is untrusted: draw it as text, never as markup.
+// The host keeps the history; the library only says how rows change. A prompt is shown as the user typed it. All else
+// is redacted, a replayed prompt too, except what must stay exact to work: keys, choices' values, cursors, an address
+// to open and a login's command. Text from the agent is untrusted: draw it as text, never as markup.
 //
 // CALLS
 //
@@ -279,7 +280,7 @@ typedef enum {
     ACP_PLAY_SIMULATING,
 } ACP_PLAY;
 
-// How far a tool call or a plan's step has come. A tool call never goes back from the last three.
+// How far a tool call or a plan's step has come. Only a sub-agent's row can go back from the last three.
 typedef enum {
     ACP_PROGRESS_PENDING,
     ACP_PROGRESS_IN_PROGRESS,

@@ -17,7 +17,7 @@ pub enum RowKind {
     Error,
 }
 
-/// How far a tool call or a plan's step has come. A tool call never goes back from the last three.
+/// How far a tool call or a plan's step has come. Only a sub-agent's row can go back from the last three.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Progress {

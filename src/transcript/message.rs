@@ -54,7 +54,9 @@ impl MessageRow {
             if self.is_open && self.unsent.len() < MAX_HELD_PROMPT_BYTES && self.images.is_empty() {
                 return;
             }
-            text = (outlet.user_words)(&mem::take(&mut self.unsent)).into_owned();
+            // It is not only what the user typed: agents replay a prompt with the files that it named.
+            self.redaction.push(&outlet.redactor, &(outlet.user_words)(&mem::take(&mut self.unsent)), &mut text);
+            self.redaction.flush(&outlet.redactor, &mut text);
             if text.trim().is_empty() && self.images.is_empty() {
                 return;
             }
@@ -76,7 +78,7 @@ impl MessageRow {
             outlet.push_blocks(session, id, &mut self.markdown, &text);
         }
         for image in self.images.drain(..) {
-            outlet.push(session, id, Body::RowImage(image));
+            outlet.push_image(session, id, image);
         }
     }
 }

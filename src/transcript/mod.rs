@@ -5,6 +5,7 @@
 
 mod digest;
 mod excerpt;
+mod identity;
 pub mod markdown;
 mod message;
 mod outlet;
@@ -16,6 +17,7 @@ mod window;
 use std::mem;
 
 pub use digest::Digest;
+use identity::Relation;
 use message::MessageRow;
 pub use outlet::Outlet;
 pub use tool::Tool;
@@ -40,6 +42,8 @@ pub struct Transcript {
     late_message: Id,
     unsent_bytes: usize,
     has_shown_work: bool,
+    /// A sub-agent's has no turns, but it is at work.
+    is_working: bool,
     digest: Digest,
 }
 
@@ -69,6 +73,7 @@ impl Transcript {
             Update::Chunk(chunk) => self.append(chunk, outlet),
             Update::Tool(patch) => {
                 let id = self.tool_row(&patch, false, outlet);
+                self.window.note(id, |history| history.was_announced |= patch.is_announcement);
                 self.patch_tool(id, *patch, outlet);
                 return self.tool(id).is_some_and(|tool| tool.asked > 0).then_some(id);
             }
@@ -111,12 +116,25 @@ impl Transcript {
     pub fn end_turn(&mut self, outlet: &mut Outlet) -> Digest {
         let turn = self.turn;
         self.end_message();
+        self.change_unfinished_tools(|live| live.history.was_refused, |tool| tool.progress = Progress::Cancelled);
         self.flush(outlet);
         self.turn = 0;
         // Their output was held back while it could go on.
         self.change_unfinished_tools(|live| live.turn == turn, |_| {});
         self.flush(outlet);
         mem::take(&mut self.digest)
+    }
+
+    pub fn set_working(&mut self, is_working: bool) {
+        if mem::replace(&mut self.is_working, is_working) && !is_working {
+            self.change_unfinished_tools(|_| true, |_| {});
+        }
+    }
+
+    /// The agent is gone, and the next one may use the same ids for other things.
+    pub fn forget_rows(&mut self, outlet: &mut Outlet) {
+        self.flush(outlet);
+        self.window = Window::default();
     }
 
     pub fn cancel_tools(&mut self) {
@@ -203,18 +221,21 @@ impl Transcript {
         if let Some((id, live)) = key.as_ref().and_then(|key| self.window.find(key))
             && let Some(tool) = live.tool()
         {
-            if is_request && tool.asked > 0 && tool.differs_from(patch) {
-                // Sharing the row would change what the first request shows.
-                key = None;
-            } else if !(patch.is_announcement && tool.asked == 0 && live.turn != self.turn && self.turn != 0) {
-                return id;
+            let is_from_earlier_turn = live.turn != self.turn && self.turn != 0;
+            match identity::relate(patch, is_request, tool, live.history, is_from_earlier_turn) {
+                Relation::Same => return id,
+                Relation::Successor => {}
+                Relation::Rival => key = None,
             }
         }
         self.insert(key, State::Tool(Box::default()), outlet)
     }
 
     fn change_tool<T>(&mut self, id: Id, change: impl FnOnce(&mut Tool) -> T) -> Option<T> {
-        if let State::Tool(tool) = self.window.change(id)? { Some(change(tool)) } else { None }
+        let State::Tool(tool) = self.window.change(id)? else { return None };
+        let result = change(tool);
+        tool.drop_settled_input();
+        Some(result)
     }
 
     fn patch_tool(&mut self, id: Id, patch: ToolPatch, outlet: &mut Outlet) {
@@ -239,7 +260,8 @@ impl Transcript {
         id
     }
 
-    pub fn release(&mut self, row: Id) {
+    pub fn release(&mut self, row: Id, is_refused: bool) {
+        self.window.note(row, |history| (history.was_asked, history.was_refused) = (true, is_refused));
         self.change_tool(row, |tool| tool.asked -= 1);
     }
 
@@ -287,12 +309,16 @@ impl Transcript {
                 }
                 State::Tool(tool) => {
                     let is_running = live.turn != 0 && live.turn == self.turn;
-                    let row = Row { turn: base.turn, is_replay: base.is_replay, ..tool.row(is_running, outlet) };
+                    let row = Row {
+                        turn: base.turn,
+                        is_replay: base.is_replay,
+                        ..tool.row(is_running || self.is_working, outlet)
+                    };
                     if is_running {
                         self.digest.note(id, &row, live.is_new);
                     }
                     outlet.push_row(self.session, id, row, mem::take(&mut live.is_new));
-                    tool.unsent_images.drain(..).for_each(|image| outlet.push(self.session, id, Body::RowImage(image)));
+                    tool.unsent_images.drain(..).for_each(|image| outlet.push_image(self.session, id, image));
                     if tool.is_settled() {
                         tool.shrink(outlet.limits.detail_bytes);
                     }

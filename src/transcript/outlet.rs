@@ -59,6 +59,10 @@ impl Outlet {
         }
     }
 
+    pub(super) fn push_image(&mut self, session: Id, id: Id, image: Image) {
+        self.push(session, id, Body::RowImage(Image { mime_type: self.clean(&image.mime_type), ..image }));
+    }
+
     /// Output or a notice: without terminal codes, and redacted.
     pub(super) fn clean(&self, text: &str) -> String {
         self.redactor.redact(&strip_escapes(text)).into_owned()
@@ -66,18 +70,7 @@ impl Outlet {
 
     /// What the user may be asked to approve: redacted, with every character that could hide another made visible.
     pub(super) fn literal(&self, text: &str) -> String {
-        let text = self.redactor.redact(text);
-        let hides = |c: char| {
-            (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        };
-        if !text.contains(hides) {
-            return text.into_owned();
-        }
-        let mut visible = String::with_capacity(text.len());
-        for c in text.replace("\r\n", "\n").chars() {
-            if hides(c) { visible.extend(c.escape_unicode()) } else { visible.push(c) }
-        }
-        visible
+        visible(self.redactor.redact(text).into_owned())
     }
 
     pub(super) fn detail(&self, text: &str) -> String {
@@ -87,6 +80,23 @@ impl Outlet {
     pub(super) fn absolute(&self, path: &str) -> String {
         self.root.join(path).to_string_lossy().into_owned()
     }
+}
+
+/// Spells out control characters, and those that have no width or turn the text around. Joiners stay: scripts need them.
+pub(super) fn visible(text: String) -> String {
+    let hides = |c: char| match c {
+        '\n' | '\t' => false,
+        '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => true,
+        _ => c.is_control() || ('\u{e0000}'..='\u{e007f}').contains(&c),
+    };
+    if !text.contains(hides) {
+        return text;
+    }
+    let mut visible = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if hides(c) { visible.extend(c.escape_unicode()) } else { visible.push(c) }
+    }
+    visible
 }
 
 pub(super) const BROKEN_IMAGE: &str = "\n[an image that could not be decoded]\n";

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Outlet;
 use super::excerpt::{self, Excerpt, head};
-use super::outlet::{BROKEN_IMAGE, decode_image};
+use super::outlet::{BROKEN_IMAGE, decode_image, visible};
 use super::tool_input::{self, ToolResult};
 use crate::diff;
 use crate::model::{
@@ -18,6 +18,10 @@ use crate::redact::{RedactStream, strip_escapes};
 const TITLE_BYTES: usize = 1024;
 const PATH_BYTES: usize = 4096;
 const SHOWN_FILES: usize = 64;
+/// Past this, a new input replaces what a pending permission has gathered.
+const MAX_MERGES: u8 = 8;
+/// What the input leaves for a short output beyond its size, since redaction can lengthen it.
+const OUTPUT_MARGIN: usize = 256;
 
 /// Until it has finished and nobody is asked about it, it keeps its input and diffs whole.
 #[derive(Default)]
@@ -31,6 +35,7 @@ pub struct Tool {
     input: Value,
     /// Agents repeat the input with every update.
     input_hash: u64,
+    merges: u8,
     input_text: Excerpt,
     output: Excerpt,
     diffs: Vec<FileDiff>,
@@ -66,6 +71,10 @@ impl Tool {
             .collect()
     }
 
+    pub(super) fn has_diffs(&self) -> bool {
+        !self.diffs.is_empty()
+    }
+
     pub(super) fn is_settled(&self) -> bool {
         self.progress.is_finished() && self.asked == 0
     }
@@ -89,7 +98,7 @@ impl Tool {
         (self.progress == Progress::Completed).then(|| PlanStep::read_all(entries))
     }
 
-    pub(super) fn apply(&mut self, patch: ToolPatch, outlet: &Outlet) {
+    pub(super) fn apply(&mut self, mut patch: ToolPatch, outlet: &Outlet) {
         if self.name.is_empty() {
             self.name =
                 head(patch.name.as_ref().or(patch.title.as_ref()).map_or("", |name| name), TITLE_BYTES).to_owned();
@@ -108,13 +117,22 @@ impl Tool {
         }
         self.child_session = self.child_session.max(patch.child_session);
 
+        let had_diffs = !self.diffs.is_empty();
+        let has_new_input = patch.input.is_some_and(|input| self.set_input(input));
+        // Claude sends a command's description as its content too.
+        if let ([Content::Encoded(text)], Some(description)) = (&patch.output[..], self.input["description"].as_str())
+            && !self.progress.is_finished()
+            && text.source().len() < TITLE_BYTES
+            && text.text().is_some_and(|text| text == description)
+        {
+            patch.output.clear();
+        }
+
         let has_output = !patch.output.is_empty() || patch.more_output.is_some() || !self.output.is_empty();
         let result_matters = !has_output || matches!(self.kind, ToolKind::Execute | ToolKind::Edit);
         let result = patch.result.filter(|_| result_matters).map(ToolResult::read).unwrap_or_default();
         self.exit_code = patch.exit_code.or(result.exit_code()).or(self.exit_code);
 
-        let had_diffs = !self.diffs.is_empty();
-        let has_new_input = patch.input.is_some_and(|input| self.set_input(input));
         self.set_diffs(&patch.edits, result.patch(), has_new_input, outlet);
         if self.input().is_some() && (has_new_input || had_diffs == self.diffs.is_empty()) {
             self.input_text = Excerpt::whole(tool_input::describe(&self.input, !self.diffs.is_empty()));
@@ -158,7 +176,8 @@ impl Tool {
         }
         self.input_hash = hash;
         let tree = input.tree().unwrap_or_else(|| input.source().into());
-        if self.asked > 0 {
+        if self.asked > 0 && self.merges < MAX_MERGES {
+            self.merges += 1;
             tool_input::merge(&mut self.input, tree);
             self.source_bytes[0] += input.source().len();
         } else {
@@ -235,7 +254,8 @@ impl Tool {
     pub(super) fn row(&self, is_streaming: bool, outlet: &Outlet) -> Row {
         let limit = outlet.limits.detail_bytes;
         let (title, title_is_cut) = excerpt::show(self.shown_title(), TITLE_BYTES, |title| outlet.literal(title));
-        let input_limit = limit - self.output.held_bytes().min(limit / 2);
+        let output_room = if self.output.is_empty() { 0 } else { self.output.held_bytes() + OUTPUT_MARGIN };
+        let input_limit = limit - output_room.min(limit / 2);
         let (mut text, input_is_cut) = self.input_text.show(input_limit, |input| outlet.literal(input));
         if !text.is_empty() && !self.output.is_empty() {
             text.push_str("\n\n");
@@ -251,8 +271,12 @@ impl Tool {
             }
             outlet.clean(output)
         });
-        let text = if text.is_empty() { output } else { text + &output };
-        let diffs = self.capped_diffs(limit);
+        let shown = if self.asked > 0 { &output } else { tool_input::unfenced(&output) };
+        let text = if text.is_empty() && shown.len() == output.len() { output } else { text + shown };
+        let mut diffs = self.capped_diffs(limit);
+        for line in diffs.iter_mut().flat_map(|diff| &mut diff.hunks).flat_map(|hunk| &mut hunk.lines) {
+            line.text = visible(std::mem::take(&mut line.text));
+        }
         let diffs_are_cut = diffs.len() < self.diffs.len() || diffs.iter().any(|diff| diff.is_cut);
         let location = |place: &Location| Location { path: outlet.literal(&place.path), line: place.line };
         Row {
@@ -289,10 +313,15 @@ impl Tool {
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
+    /// Not left to the flush, or what a late update shows would depend on how fast the host is.
+    pub(super) fn drop_settled_input(&mut self) {
+        if self.is_settled() {
+            (self.input, self.source_bytes[0]) = (Value::Null, 0);
+        }
+    }
+
     /// Lets go of what only a permission could have needed.
     pub(super) fn shrink(&mut self, limit: usize) {
-        self.input = Value::Null;
-        self.source_bytes[0] = 0;
         self.input_text.shrink(limit);
         self.output.shrink(limit);
         if self.source_bytes[1] > limit {

@@ -1,5 +1,7 @@
 //! Reads the parts of a tool call whose shape the protocol leaves to each agent.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,6 +21,16 @@ pub fn describe(input: &Value, has_diffs: bool) -> String {
     command.into_iter().chain(others).collect::<Vec<_>>().join("\n")
 }
 
+/// Claude wraps a tool's output in a Markdown fence, but output is shown as plain text.
+pub fn unfenced(output: &str) -> &str {
+    let inside = || {
+        let (opening, rest) = output.strip_prefix("```")?.split_once('\n')?;
+        let fence = &output[..3 + opening.len() - opening.trim_start_matches('`').len()];
+        rest.strip_suffix(fence)?.strip_suffix('\n').filter(|inside| !inside.contains(fence))
+    };
+    inside().unwrap_or(output)
+}
+
 fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
@@ -27,12 +39,22 @@ fn plain(value: &Value) -> String {
 pub fn merge(input: &mut Value, newer: Value) {
     match (input, newer) {
         (Value::Object(arguments), Value::Object(newer)) => {
-            let names: std::collections::HashSet<_> = newer.keys().map(|name| name.to_lowercase()).collect();
+            let names: HashSet<_> = newer.keys().map(|name| name.to_lowercase()).collect();
             arguments.retain(|name, _| !names.contains(&name.to_lowercase()));
             arguments.extend(newer);
         }
         (input, newer) => *input = newer,
     }
+}
+
+/// Whether an argument has another value now, or is a new edit that the diffs at hand would hide.
+pub fn contradicts(input: &Value, newer: &Value, has_diffs: bool) -> bool {
+    let (Value::Object(arguments), Value::Object(newer)) = (input, newer) else { return input != newer };
+    let known: HashMap<_, _> = arguments.iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
+    newer.iter().any(|(name, value)| match known.get(&name.to_lowercase()) {
+        Some(known) => *known != value,
+        None => has_diffs && EDIT_ARGUMENTS.contains(&name.as_str()),
+    })
 }
 
 #[derive(Default, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::identity::History;
 use super::message::MessageRow;
 use super::tool::Tool;
 use crate::model::{Id, Row, RowKind};
@@ -31,6 +32,7 @@ pub(super) struct Live {
     /// The host has not been told of it yet.
     pub is_new: bool,
     pub is_dirty: bool,
+    pub history: History,
     key: Option<Key>,
     bytes: usize,
 }
@@ -65,7 +67,10 @@ impl Window {
 
     pub fn insert(&mut self, id: Id, key: Option<Key>, state: State, turn: Id, is_replay: bool) {
         self.ids.extend(key.clone().map(|key| (key, id)));
-        self.rows.insert(id, Live { state, turn, is_replay, is_new: true, is_dirty: false, key, bytes: 0 });
+        self.rows.insert(
+            id,
+            Live { state, turn, is_replay, is_new: true, is_dirty: false, history: History::default(), key, bytes: 0 },
+        );
     }
 
     pub fn find(&self, key: &Key) -> Option<(Id, &Live)> {
@@ -91,6 +96,10 @@ impl Window {
         Some(&mut live.state)
     }
 
+    pub fn note(&mut self, id: Id, change: impl FnOnce(&mut History)) {
+        self.rows.entry(id).and_modify(|live| change(&mut live.history));
+    }
+
     pub fn remove(&mut self, id: Id) {
         let Some(live) = self.rows.remove(&id) else { return };
         self.bytes -= live.bytes;
@@ -112,7 +121,11 @@ impl Window {
             self.bytes = self.bytes - live.bytes + bytes;
             live.bytes = bytes;
         }
-        self.forget(KEPT_ROWS, KEPT_BYTES, |id, live| id != open_message && live.tool().is_none_or(Tool::is_settled));
+        self.forget(KEPT_ROWS, KEPT_BYTES, |id, live| match &live.state {
+            State::Message(message) => id != open_message && !message.is_open,
+            State::Tool(tool) => tool.is_settled(),
+            State::Plan => true,
+        });
         self.forget(MAX_ROWS, MAX_BYTES, |_, live| live.tool().is_some_and(|tool| tool.asked == 0));
     }
 

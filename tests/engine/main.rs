@@ -1,10 +1,19 @@
 //! The engine on a virtual clock, with the test as agent and host. No process, thread or real time is involved.
 
 mod bench;
+mod bounds;
+mod cancel;
 mod deadlines;
 mod elicitation;
 mod framing;
 mod login;
+mod messages;
+mod permissions;
+mod prompts;
+mod properties;
 mod script;
+mod secrets;
 mod selectors;
+mod sessions;
+mod tools;
 mod updates;

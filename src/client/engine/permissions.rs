@@ -16,6 +16,8 @@ pub struct PendingPermission {
     request: RequestId,
     row: Id,
     options: Vec<PermissionOption>,
+    /// Gemini names the server nowhere else.
+    has_mcp_key: bool,
     is_shown: bool,
 }
 
@@ -41,10 +43,11 @@ impl Engine {
             self.write(request.answer(&outgoing::permission_outcome(None)));
             return self.warn(session.unwrap_or(0), &format!("A permission request was cancelled: {refusal}."));
         }
+        let has_mcp_key = self.names_mcp_server(&tool.key);
         let Some((session, open)) = session.and_then(|id| Some((id, self.sessions.get_mut(&id)?))) else { return };
         let row = open.transcript.ask(tool, &mut self.outlet);
         let id = self.outlet.ids.issue();
-        self.permissions.insert(id, PendingPermission { session, request, row, options, is_shown: false });
+        self.permissions.insert(id, PendingPermission { session, request, row, options, has_mcp_key, is_shown: false });
         if self.sessions[&self.root_of(session)].is_cancelling() {
             self.settle_permission(id, None, "cancelled");
         } else {
@@ -71,11 +74,14 @@ impl Engine {
             self.settle_permission(id, reject, "rejected by the asset guard");
             return self.warn(session, &objection);
         }
-        let names_server = |name: &&str| self.setup.mcp_servers.iter().any(|server| is_tool_of(name, &server.name));
-        let is_mcp_tool = tool.names().iter().any(names_server);
+        let is_mcp_tool = pending.has_mcp_key || tool.names().iter().any(|name| self.names_mcp_server(name));
         let permission = Permission { row_id, tool: row, is_mcp_tool, options: pending.options.clone() };
         self.permissions.entry(id).and_modify(|pending| pending.is_shown = true);
         self.emit(session, id, Body::Permission(permission.into()));
+    }
+
+    fn names_mcp_server(&self, tool: &str) -> bool {
+        self.setup.mcp_servers.iter().any(|server| is_tool_of(tool, &server.name))
     }
 
     fn objection_to(&self, tool: &Tool) -> Option<String> {
@@ -125,11 +131,16 @@ impl Engine {
     fn settle_permission(&mut self, id: Id, option: Option<usize>, verdict: &'static str) {
         let Some(pending) = self.permissions.get(&id) else { return };
         let chosen = option.map(|index| pending.options[index].key.as_str());
+        let kind = option.map(|index| pending.options[index].kind);
         self.write(pending.request.answer(&outgoing::permission_outcome(chosen)));
-        self.close_permission(id, verdict);
+        self.close_permission(
+            id,
+            verdict,
+            matches!(kind, None | Some(OptionKind::RejectOnce | OptionKind::RejectAlways)),
+        );
     }
 
-    fn close_permission(&mut self, id: Id, verdict: &'static str) {
+    fn close_permission(&mut self, id: Id, verdict: &'static str, is_refused: bool) {
         let Some(PendingPermission { session, row, is_shown, .. }) = self.permissions.remove(&id) else { return };
         let Some(transcript) = self.sessions.get_mut(&session).map(|session| &mut session.transcript) else { return };
         if let Some(tool) = transcript.tool_as_row(row, &self.outlet) {
@@ -138,7 +149,7 @@ impl Engine {
                 if tool.title.contains(first_line) { tool.title } else { format!("{}: {first_line}", tool.title) };
             self.effects.push_back(Effect::Ledger(LedgerJob::Decide { status: verdict, summary }));
         }
-        transcript.release(row);
+        transcript.release(row, is_refused);
         self.hear_from(session);
         if is_shown {
             self.emit(session, id, Body::RequestClosed);
@@ -148,7 +159,7 @@ impl Engine {
     /// Whether the agent's request was a permission, which it no longer needs.
     pub(super) fn withdraw_permission(&mut self, request: &RequestId) -> bool {
         let found = self.permission_ids(|pending| pending.request == *request).first().copied();
-        found.map(|id| self.close_permission(id, "withdrawn by the agent")).is_some()
+        found.map(|id| self.close_permission(id, "withdrawn by the agent", false)).is_some()
     }
 
     /// Answers "cancelled" to what a session and its sub-agents have asked. Left open, it would block OpenCode for good.
@@ -158,10 +169,6 @@ impl Engine {
             self.settle_permission(id, None, "cancelled");
         }
         self.cancel_elicitations(|asker| family.contains(&asker));
-    }
-
-    fn family_of(&self, session: Id) -> Vec<Id> {
-        self.sessions.keys().copied().filter(|id| *id == session || self.root_of(*id) == session).collect()
     }
 
     pub(super) fn is_waiting_for_user(&self, session: Id) -> bool {

@@ -1,5 +1,7 @@
 //! Where the conversation meets the Unreal project: secrets, context, ledger, validation and review.
 
+use std::mem;
+
 use serde_json::Value;
 
 use super::sessions::Session;
@@ -17,7 +19,7 @@ const MAX_UNDONE_PATHS: usize = 4096;
 impl Engine {
     /// Secrets are only ever added: an earlier token may still be in what the agent replays.
     pub fn set_up(&mut self, setup: Setup) {
-        let earlier = std::mem::replace(&mut self.setup, setup).secrets;
+        let earlier = mem::replace(&mut self.setup, setup).secrets;
         self.learn_secrets(&earlier);
     }
 
@@ -64,7 +66,9 @@ impl Engine {
             // Last, since agents make a session's title of the prompt's start.
             blocks.push(context_block(&format!("\n\n{envelope}")));
         }
-        self.sessions.entry(id).and_modify(|session| (session.needs_playbook, session.undone) = (false, Vec::new()));
+        if let Some(Session { turn: Some(turn), needs_playbook, undone, .. }) = self.sessions.get_mut(&id) {
+            turn.news = (mem::take(needs_playbook), mem::take(undone));
+        }
         blocks
     }
 

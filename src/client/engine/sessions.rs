@@ -21,6 +21,8 @@ pub const MAX_SESSIONS: usize = 256;
 #[derive(Default)]
 pub struct Session {
     pub status: SessionStatus,
+    /// Higher for one that was opened later. Ids are not, since the host's threads issue them too.
+    pub rank: u64,
     pub transcript: Transcript,
     pub selectors: Selectors,
     pub command_names: Vec<String>,
@@ -46,7 +48,7 @@ impl Engine {
     /// The session that a host's id names.
     pub(super) fn resolve(&self, session: Id) -> Outcome<Id> {
         let found = match session {
-            0 => self.sessions.iter().rfind(|(_, session)| session.status.parent == 0),
+            0 => self.sessions.iter().filter(|(_, open)| open.status.parent == 0).max_by_key(|(_, open)| open.rank),
             _ => self.sessions.get_key_value(&session),
         };
         let stale =
@@ -89,9 +91,22 @@ impl Engine {
         id
     }
 
+    /// A session and the sub-agents below it.
+    pub(super) fn family_of(&self, session: Id) -> Vec<Id> {
+        let mut family = vec![session];
+        // A sub-agent's id is issued after its parent's.
+        for (id, open) in &self.sessions {
+            if family.contains(&open.status.parent) {
+                family.push(*id);
+            }
+        }
+        family
+    }
+
     pub(super) fn insert_session(&mut self, id: Id, session: Session) {
         let status = session.status.clone();
-        self.sessions.insert(id, Session { transcript: Transcript::new(id), ..session });
+        let rank = self.sessions.values().map(|open| open.rank + 1).max().unwrap_or(0);
+        self.sessions.insert(id, Session { rank, transcript: Transcript::new(id), ..session });
         self.emit(id, id, Body::Session(status));
     }
 
@@ -172,7 +187,12 @@ impl Engine {
             if !subagent.title.is_empty() {
                 self.set_title(child, &subagent.title);
             }
-            self.change_session(child, |status| status.state = subagent.state.unwrap_or(status.state));
+            if let Some(state) = subagent.state {
+                self.sessions
+                    .entry(child)
+                    .and_modify(|child| child.transcript.set_working(state == SessionState::Busy));
+                self.set_session_state(child, state);
+            }
             subagent.row.child_session = child;
         }
         self.apply_to_transcript(parent, Update::Tool(subagent.row));
@@ -194,6 +214,9 @@ impl Engine {
 
     pub(super) fn delete_session(&mut self, call: Id, key: String) -> Outcome<Completion> {
         self.check_offered(Capability::DeleteSession, "delete sessions")?;
+        if let Some(id) = self.session_by_key(&key) {
+            self.cancel(id).ok();
+        }
         self.request(outgoing::delete_session(&key), call, Purpose::Delete { key });
         LATER
     }
@@ -229,6 +252,7 @@ impl Engine {
         let Some(session) = self.sessions.get_mut(&id) else { return };
         session.transcript.cancel_tools();
         session.transcript.end_message();
+        session.transcript.release_late_text();
         let (open_call, has_turn) = (mem::take(&mut session.open_call), session.turn.is_some());
         if has_turn {
             self.end_turn(id, Err(cause.clone()), state);
@@ -236,6 +260,7 @@ impl Engine {
             self.show_error(id, &cause.text);
         }
         self.return_queued_prompts(id, cause);
+        self.sessions.entry(id).and_modify(|session| session.transcript.forget_rows(&mut self.outlet));
         self.set_session_state(id, state);
         self.done(open_call, Err(cause.clone()));
     }

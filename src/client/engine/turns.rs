@@ -21,6 +21,8 @@ pub struct Turn {
     prompt: Prompt,
     /// The attachments as content blocks, until the prompt is sent.
     unsent: Option<Vec<Value>>,
+    /// What its context told the agent once only: the playbook, and files that were undone.
+    pub news: (bool, Vec<String>),
     is_cancelled: bool,
     /// Of the wait for the first pass, the silence or the cancel, whichever the turn is in.
     deadline: Option<Time>,
@@ -113,7 +115,14 @@ impl Engine {
         prompt.attachments.clear();
         let label = label_of(&prompt).to_owned();
         let deadline = (!self.has_first_pass).then_some(self.now + FIRST_PASS_PATIENCE);
-        session.turn = Some(Turn { id: turn, prompt, unsent: Some(attachments), is_cancelled: false, deadline });
+        session.turn = Some(Turn {
+            id: turn,
+            prompt,
+            unsent: Some(attachments),
+            news: Default::default(),
+            is_cancelled: false,
+            deadline,
+        });
         if self.config.has(Flag::NoReview) {
             self.on_turn_noted(turn);
         } else {
@@ -195,11 +204,13 @@ impl Engine {
             Some(Turn { is_cancelled: true, .. }) => {}
             Some(turn) => {
                 (turn.is_cancelled, turn.deadline) = (true, Some(self.now + self.config.limits.cancel_grace));
-                session.transcript.cancel_tools();
                 self.set_session_state(id, SessionState::Cancelling);
             }
         }
         self.write(message);
+        for member in self.family_of(id) {
+            self.sessions.entry(member).and_modify(|session| session.transcript.cancel_tools());
+        }
         self.cancel_questions(id);
         DONE
     }
@@ -227,6 +238,10 @@ impl Engine {
             }
             Err(failure) => (TurnEnd { reason: StopReason::Error, name: "error".into() }, Some(failure)),
         };
+        if failure.is_some() {
+            session.needs_playbook |= turn.news.0;
+            session.undone.extend(turn.news.1);
+        }
         if matches!(end.reason, StopReason::Cancelled | StopReason::Error) {
             session.transcript.cancel_tools();
         }

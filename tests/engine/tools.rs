@@ -1,0 +1,151 @@
+//! Tool calls, in the shapes that real agents give them.
+
+use crate::script::*;
+
+fn tool_after(updates: &[Value]) -> Row {
+    let (mut bench, _) = busy();
+    updates.iter().for_each(|fields| bench.patch("t", fields.clone()));
+    bench.end_turn();
+    bench.only(RowKind::Tool).clone()
+}
+
+fn changed_lines(diff: &FileDiff) -> Vec<&str> {
+    let lines = diff.hunks.iter().flat_map(|hunk| &hunk.lines);
+    lines.filter(|line| line.kind != LineKind::Context).map(|line| line.text.as_str()).collect()
+}
+
+#[test]
+fn updates_fill_a_call_in_and_empty_fields_change_nothing() {
+    let row = tool_after(&[
+        json!({"title": "bash", "kind": "execute", "status": "pending", "rawInput": {}}),
+        json!({"title": "ls", "rawInput": {"cwd": "a", "command": "ls"}, "locations": [{"path": "Source", "line": 3}]}),
+        json!({"status": "in_progress", "content": output("one\n")}),
+        json!({"content": output("one\n\x1b[1mtwo\x1b[0m")}),
+        json!({"title": "", "kind": "other", "status": "pending", "rawInput": {}, "locations": [], "content": null}),
+    ]);
+    assert_eq!((&*row.title, &*row.text), ("ls", "$ ls\ncwd: a\n\none\ntwo"));
+    assert_eq!((row.tool_kind, row.progress), (ToolKind::Execute, Progress::InProgress));
+    let path = dunce::canonicalize(config().project).unwrap().join("Source").to_str().unwrap().to_owned();
+    assert_eq!(row.locations, [Location { path, line: 3 }]);
+}
+
+#[test]
+fn each_kind_has_its_constant() {
+    let kinds = ["other", "read", "edit", "delete", "move", "search", "execute", "think", "fetch", "switch_mode"];
+    assert_eq!(kinds.map(|kind| tool_after(&[json!({"kind": kind})]).tool_kind as u8), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+}
+
+#[test]
+fn a_finished_call_stays_finished() {
+    let statuses = ["completed", "in_progress", "pending"].map(|status| json!({"status": status}));
+    assert_eq!(tool_after(&statuses).progress, Progress::Completed);
+
+    let (mut bench, _) = busy();
+    bench.patch("t", json!({"status": "completed"}));
+    bench.announce("t", json!({"title": "overtaken", "status": "pending"}));
+    assert_eq!(bench.only(RowKind::Tool).progress, Progress::Completed);
+}
+
+#[test]
+fn shell_output_may_come_as_deltas_with_codes_split_between_them() {
+    let row = tool_after(&[
+        json!({"content": [{"type": "terminal", "terminalId": "t"}], "_meta": {"terminal_output": {"data": "one\n\x1b[3"}}}),
+        json!({"_meta": {"terminal_output_delta": {"data": "1mtwo"}}}),
+        json!({"status": "completed", "_meta": {"terminal_exit": {"exit_code": -2}}}),
+    ]);
+    assert_eq!((&*row.text, row.exit_code), ("one\ntwo", Some(-2)));
+}
+
+#[test]
+fn the_raw_result_gives_the_exit_status_and_stands_in_for_missing_output() {
+    let exited =
+        json!({"kind": "execute", "content": output("oops"), "rawOutput": {"output": "raw", "metadata": {"exit": 3}}});
+    let row = tool_after(&[exited]);
+    assert_eq!((&*row.text, row.exit_code), ("oops", Some(3)));
+    for (result, shown) in
+        [(json!("plain"), "plain"), (json!({"error": "bad"}), "bad"), (json!({"a": 1}), "{\"a\":1}"), (json!({}), "")]
+    {
+        assert_eq!(tool_after(&[json!({"rawOutput": result})]).text, shown);
+    }
+}
+
+#[test]
+fn claudes_description_is_shown_once_and_its_output_without_fences() {
+    let input = json!({"command": "ls", "description": "List"});
+    let described = json!({"kind": "execute", "rawInput": input, "content": output("List")});
+    let with_result = |result: Value| tool_after(&[described.clone(), with(result, "status", "completed")]).text;
+    assert_eq!(tool_after(std::slice::from_ref(&described)).text, "$ ls\ndescription: List");
+    assert_eq!(with_result(json!({"rawOutput": "(no output)"})), "$ ls\ndescription: List\n\n(no output)");
+    assert_eq!(with_result(json!({"content": output("```console\na\nb\n```")})), "$ ls\ndescription: List\n\na\nb");
+    let two_blocks = "```\na\n```\nb\n```\nc\n```";
+    assert!(with_result(json!({"content": output(two_blocks)})).ends_with(two_blocks));
+}
+
+#[test]
+fn an_edit_is_a_diff_and_not_also_its_arguments() {
+    let diff = json!([{"type": "diff", "path": "Door.cpp", "oldText": "a\nb\n", "newText": "a\nc\n"}]);
+    let row = tool_after(&[
+        json!({"rawInput": {"filePath": "Door.cpp", "oldString": "b", "newString": "c"}}),
+        json!({"content": diff}),
+    ]);
+    assert_eq!((&*row.text, changed_lines(&row.diffs[0])), ("filePath: Door.cpp", vec!["b", "c"]));
+    assert!(std::path::Path::new(&row.diffs[0].path).is_absolute());
+}
+
+#[test]
+fn opencodes_real_patch_wins_over_its_snippet() {
+    let snippet = json!([{"type": "diff", "path": "a", "oldText": "b", "newText": "c"}]);
+    let row = tool_after(&[
+        json!({"kind": "edit", "content": snippet, "rawOutput": {"metadata": {"diff": "@@ -40 +40 @@\n-b;\n+c;\n"}}}),
+    ]);
+    assert_eq!((row.diffs[0].hunks[0].new_start, changed_lines(&row.diffs[0])), (40, vec!["b;", "c;"]));
+}
+
+#[test]
+fn an_image_that_is_sent_again_is_shown_once() {
+    let (mut bench, _) = busy();
+    let image =
+        |data: &str| json!({"type": "content", "content": {"type": "image", "mimeType": "image/png", "data": data}});
+    bench.patch("t", json!({"content": [image("AQ==")]}));
+    bench.patch("t", json!({"content": [image("AQ=="), image("Ag")]}));
+    assert_eq!(bench.host.rows[1].images.iter().map(|image| &image.bytes).collect::<Vec<_>>(), [&[1], &[2]]);
+}
+
+#[test]
+fn a_call_can_finish_after_its_turn() {
+    let (mut bench, turn) = busy();
+    bench.announce("t", json!({"status": "in_progress"}));
+    bench.end_turn();
+    bench.prompt(0, "next");
+    bench.patch("t", json!({"status": "completed"}));
+    assert_eq!((bench.only(RowKind::Tool).progress, bench.only(RowKind::Tool).turn), (Progress::Completed, turn));
+}
+
+#[test]
+fn an_id_that_is_used_again_names_a_new_call() {
+    // Some providers number each response's calls from zero.
+    let run = |bench: &mut Bench, key: &str, command: &str| {
+        bench.send(update(key, "tool_call", json!({"toolCallId": "call_0", "title": "bash", "status": "pending"})));
+        let done = json!({"toolCallId": "call_0", "status": "completed", "rawInput": {"command": command}});
+        bench.send(update(key, "tool_call_update", done));
+    };
+    let (mut bench, _) = busy();
+    run(&mut bench, KEY, "one");
+    run(&mut bench, KEY, "two");
+    bench.end_turn();
+    bench.prompt(0, "next");
+    run(&mut bench, KEY, "three");
+    bench.open(OpenMode::Load, "old");
+    run(&mut bench, "old", "four");
+    run(&mut bench, "old", "five");
+    assert_eq!(bench.texts(RowKind::Tool), ["$ one", "$ two", "$ three", "$ four", "$ five"]);
+}
+
+#[test]
+fn a_call_that_is_announced_twice_is_one_row() {
+    let (mut bench, _) = busy();
+    for status in ["pending", "in_progress", "completed", "completed"] {
+        bench.announce("t", json!({"title": "ls", "status": status}));
+    }
+    assert_eq!(bench.only(RowKind::Tool).progress, Progress::Completed);
+}
