@@ -15,16 +15,12 @@ type Rules = Record<string, Rule>;
 
 interface Agent {
   mode?: string;
-  disable?: boolean;
   permission?: Rules;
 }
 
 interface Config {
   permission?: Rules;
   agent?: Record<string, Agent>;
-  command?: Record<string, { template: string; description?: string }>;
-  default_agent?: string;
-  snapshot?: boolean;
 }
 
 interface Host {
@@ -88,23 +84,20 @@ const READING: Record<string, Record<string, Action>> = {
 };
 
 function applyPolicy(config: Config): void {
-  const theirs = config.permission ?? {};
+  const theirs = withoutFallback(config.permission);
   const agents = (config.agent ??= {});
   config.permission = beneath(ASK, theirs);
   const plan = (agents.plan ??= {});
-  plan.permission = beneath({ "edit*": "deny" }, plan.permission ?? {});
+  plan.permission = beneath({ "edit*": "deny" }, withoutFallback(plan.permission));
   for (const name of ["general", "explore"]) (agents[name] ??= {}).mode ??= "subagent";
   for (const agent of Object.values(agents)) {
     if (agent.mode === "subagent") agent.permission = readOnly([theirs, agent.permission ?? {}]);
   }
+}
 
-  config.snapshot ??= false;
-  if (agents["unreal-agent"]?.mode === "primary" && !agents["unreal-agent"].disable) config.default_agent ??= "unreal-agent";
-  // OpenCode's own runs as a sub-agent, which could not run git.
-  (config.command ??= {}).review ??= {
-    description: "review changes",
-    template: "Review these changes, or the uncommitted ones if none are named, and list the faults: $ARGUMENTS",
-  };
+/** The library passes coarser rules in case this plugin does not load. Their keys, and no tool's name, end in ` *`. */
+function withoutFallback(rules: Rules = {}): Rules {
+  return Object.fromEntries(Object.entries(rules).filter(([tool]) => !tool.endsWith(" *")));
 }
 
 /** Puts our rules first, so that each of the user's wins over them, except a blanket `"*": "allow"`. */

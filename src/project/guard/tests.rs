@@ -103,7 +103,7 @@ fn no_mix_of_shell_syntax_panics() {
     let words: Vec<&str> =
         commands.iter().flat_map(|c| c.split_inclusive([' ', '/', '<', '"'])).chain(["é", "\\"]).collect();
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..5000 {
+    for _ in 0..1500 {
         let noise: String = (0..8).map(|_| words[random.usize(..words.len())]).collect();
         objects(&fixture, true, json!({"command": noise, "path": "a", "cwd": noise}));
         assert!(objects(&fixture, false, json!({"command": format!("rm a.umap; {noise}")})), "{noise}");

@@ -17,13 +17,10 @@ const GUARDED: [&str; 3] = ["bash*", "edit*", "*_*"];
 pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<String>) -> Vec<(String, String)> {
     let config = Config::read(project, env);
     let mut variables = npm_limits(project, &config, env);
-    let mut settings = Object::new();
-    if !config.defines("agent", AGENT) {
-        let agent = json!({"mode": "primary", "description": "Unreal Editor studio lead", "prompt": SHORT_PLAYBOOK});
-        add(&mut settings, json!({"agent": {AGENT: agent}}));
-    }
-    if let Some(obstacle) = survey.plugin_obstacle(env) {
-        add_fallback(&mut settings, &config);
+    let mut settings = defaults(&config);
+    // Always, because OpenCode says nothing when a plugin fails to load. A plugin that does load takes these rules out.
+    add_fallback(&mut settings, &config);
+    if let Some(obstacle) = survey.plugin_obstacle(project, env) {
         let policy = match config.unreadable.first() {
             None => "still asks before shell commands, edits and editor changes".to_owned(),
             Some(source) => format!("may not run shell commands, edits or editor changes, as {source} cannot be read"),
@@ -38,9 +35,6 @@ pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<Str
     if !waivers.is_empty() {
         let tools = one_line(&waivers.join(", "), 300);
         notices.push(format!("The project's opencode.json lets OpenCode use {tools} without asking."));
-    }
-    if settings.is_empty() {
-        return variables;
     }
     match parse(&env(CONTENT_VARIABLE).unwrap_or_default()) {
         Some(mut content) => {
@@ -73,30 +67,47 @@ fn npm_limits(project: &Project, config: &Config, env: Env) -> Vec<(String, Stri
     variables
 }
 
-/// The last matching rule wins, and rules from the environment come last. So the user's rules are repeated after ours,
-/// each under a key that means the same and is new: to OpenCode, `edit *` matches `edit`.
+/// The last matching rule wins, and rules from the environment come last, so the user's are repeated after ours.
+///
+/// Every key ends in ` *`. To OpenCode `edit *` means the same as `edit`, but as a new key it goes last instead of
+/// replacing the user's value, and the plugin knows it for ours.
 fn add_fallback(settings: &mut Object, config: &Config) {
     let is_known = config.unreadable.is_empty();
     let action = if is_known { "ask" } else { "deny" };
-    let mut rules: Object = GUARDED.iter().map(|tool| ((*tool).to_owned(), action.into())).collect();
-    rules.insert("plan_e*".into(), "deny".into());
+    let ours = GUARDED.map(|tool| (tool, action)).into_iter().chain([("plan_e*", "deny")]);
     let theirs = config.rules().into_iter().filter(|(tool, rule)| is_known && !(tool == "*" && rule == "allow"));
-    rules.extend(theirs.map(|(tool, rule)| (format!("{tool} *"), rule)));
     // A sub-agent's question never reaches the user, and only the plugin can take its questions away.
-    rules.insert("task*".into(), "deny".into());
-    add(settings, json!({"permission": rules, "agent": {"plan": {"permission": {"edit*": "deny"}}}}));
-
-    for (key, value) in [("snapshot", json!(false)), ("default_agent", json!(AGENT))] {
-        if !config.merged.contains_key(key) {
-            settings.insert(key.to_owned(), value);
-        }
+    let no_sub_agents = ("task".to_owned(), "deny".into());
+    let mut rules = Object::new();
+    for (tool, rule) in ours.map(|(tool, rule)| (tool.to_owned(), rule.into())).chain(theirs).chain([no_sub_agents]) {
+        let key = format!("{tool} *");
+        rules.shift_remove(&key);
+        rules.insert(key, rule);
     }
-    // OpenCode's own runs as a sub-agent.
+    add(settings, json!({"permission": rules, "agent": {"plan": {"permission": {"edit *": "deny"}}}}));
+}
+
+/// The settings that the kit needs, where neither its files nor the user's give them.
+fn defaults(config: &Config) -> Object {
+    let mut settings = Object::new();
+    if !config.defines("agent", AGENT) {
+        let agent = json!({"mode": "primary", "description": "Unreal Editor studio lead", "prompt": SHORT_PLAYBOOK});
+        add(&mut settings, json!({"agent": {AGENT: agent}}));
+    }
+    if !config.merged.contains_key("snapshot") {
+        settings.insert("snapshot".to_owned(), false.into());
+    }
+    let is_disabled = config.merged.get("agent").is_some_and(|agents| agents[AGENT]["disable"] == true);
+    if !config.merged.contains_key("default_agent") && !is_disabled {
+        settings.insert("default_agent".to_owned(), AGENT.into());
+    }
+    // OpenCode's own runs as a sub-agent, which could not ask to run git.
     if !config.defines("command", "review") {
         let template =
             "Review these changes, or the uncommitted ones if none are named, and list the faults: $ARGUMENTS";
-        add(settings, json!({"command": {"review": {"description": "review changes", "template": template}}}));
+        add(&mut settings, json!({"command": {"review": {"description": "review changes", "template": template}}}));
     }
+    settings
 }
 
 fn add(base: &mut Object, layer: Value) {

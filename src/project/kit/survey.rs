@@ -64,9 +64,13 @@ impl Survey {
     }
 
     /// Why OpenCode will not run this kit's plugin, once the pending files are written.
-    pub fn plugin_obstacle(&self, env: Env) -> Option<String> {
+    pub fn plugin_obstacle(&self, project: &Project, env: Env) -> Option<String> {
         if let Some(name) = plugin_switch(env) {
             return Some(format!("{name} is set"));
+        }
+        let breaks_import = |character: char| character == '?' || character == '\\' && cfg!(unix);
+        if project.root().to_string_lossy().contains(breaks_import) {
+            return Some("OpenCode cannot load it from a path with a question mark or a backslash".to_owned());
         }
         self.is_plugin_kept().then(|| format!("{FOLDER}/{PLUGIN} is not this kit's file"))
     }

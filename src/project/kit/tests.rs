@@ -45,7 +45,7 @@ fn every_file_of_the_kit_is_embedded_marked_and_names_only_what_exists() {
 fn an_install_is_silent_and_the_next_touches_nothing() {
     let fixture = Fixture::new();
     let first = install(&fixture.project, &no_env);
-    assert_eq!((first.notices.len(), variable(&first, "OPENCODE_CONFIG_CONTENT")), (0, None));
+    assert_eq!((first.notices.len(), &content(&first)["permission"]["bash* *"]), (0, &json!("ask")));
     assert!(FILES.iter().all(|file| is_current(&fixture, file.path)));
 
     fixture.write(&in_kit(PLUGIN), fixture.read(&in_kit(PLUGIN)).replace('\n', "\r\n"));
@@ -155,8 +155,8 @@ fn without_the_plugin_the_users_rules_follow_ours() {
     ];
     let installed = install(&fixture.project, &env_of(&env));
     let wanted = json!({
-        "bash*": "ask", "edit*": "ask", "*_*": "ask", "plan_e*": "deny",
-        "edit *": "deny", "bash *": {"rm *": "deny", "ls": "allow"}, "unreal-engine_* *": "deny", "task*": "deny",
+        "bash* *": "ask", "edit* *": "ask", "*_* *": "ask", "plan_e* *": "deny",
+        "edit *": "deny", "bash *": {"rm *": "deny", "ls": "allow"}, "unreal-engine_* *": "deny", "task *": "deny",
     });
     assert_eq!(content(&installed)["permission"].to_string(), wanted.to_string());
     assert_eq!(content(&installed)["model"], "a/b");
@@ -172,7 +172,8 @@ fn without_the_plugin_the_users_rules_follow_ours() {
 fn the_plugin_package_is_skipped_only_when_nothing_needs_it() {
     let fixture = Fixture::new();
     assert_eq!(variable(&install(&fixture.project, &no_env), "npm_config_@opencode-ai:registry"), Some("none"));
-    assert_eq!(install(&fixture.project, &env_of(&[("npm_config_@opencode-ai:registry", "mine")])).env, []);
+    let own_choice = install(&fixture.project, &env_of(&[("npm_config_@opencode-ai:registry", "mine")]));
+    assert_eq!(variable(&own_choice, "npm_config_@opencode-ai:registry"), None);
     fixture.write(".opencode/plugin/theirs.js", "");
     let installed = install(&fixture.project, &no_env);
     assert_eq!(variable(&installed, "npm_config_@opencode-ai:registry"), None);
@@ -186,4 +187,12 @@ fn a_project_that_waives_questions_is_pointed_out() {
     fixture.write("opencode.json", r#"{"permission": {"unreal-engine_*": "allow", "bash": {"ls": "allow"}}}"#);
     let notices = install(&fixture.project, &env_of(&own)).notices;
     assert_eq!(notices, ["The project's opencode.json lets OpenCode use unreal-engine_* without asking."]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_opencode_cannot_import_from_is_named() {
+    let fixture = Fixture::new();
+    let project = Project::open(&fixture.outside("My Game/What?"), Some(&fixture.outside("cache"))).unwrap();
+    assert!(install(&project, &no_env).notices[0].contains("a question mark"));
 }

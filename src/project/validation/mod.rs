@@ -41,7 +41,11 @@ pub fn run(inputs: Inputs) -> Vec<Check> {
         let (survey, config) = (Survey::take(inputs.project), Config::read(inputs.project, inputs.env));
         checks.extend([
             opencode::kit(&survey),
-            if inputs.is_guard_on { opencode::guard(&survey, &config, inputs.env) } else { guard_off() },
+            if inputs.is_guard_on {
+                opencode::guard(inputs.project, &survey, &config, inputs.env)
+            } else {
+                guard_off()
+            },
             opencode::plugins(inputs.project, &survey, &config, inputs.env),
             opencode::provider(inputs.model, &config, inputs.env),
         ]);

@@ -32,12 +32,12 @@ pub fn kit(survey: &Survey) -> Check {
     }
 }
 
-pub fn guard(survey: &Survey, config: &Config, env: Env) -> Check {
+pub fn guard(project: &Project, survey: &Survey, config: &Config, env: Env) -> Check {
     if let Some(source) = config.unreadable.first() {
         let finding = format!("{source} cannot be read as JSON, so OpenCode's permission rules are unknown.");
         return failure("guard", finding, "Repair or remove it.");
     }
-    if let Some(obstacle) = survey.plugin_obstacle(env) {
+    if let Some(obstacle) = survey.plugin_obstacle(project, env) {
         let finding = format!(
             "The guardrail plugin does not run, because {obstacle}. OpenCode still asks first and asset edits are still \
              rejected, but sub-agents are off and destructive shell commands are not blocked outright."
