@@ -108,10 +108,7 @@ impl Config {
     }
 
     fn add(&mut self, source: &str, layer: Option<Object>, is_project: bool) {
-        let Some(mut layer) = layer else { return self.unreadable.push(source.to_owned()) };
-        if let Some(action) = layer.get_mut("permission").filter(|rules| rules.is_string()) {
-            *action = Object::from_iter([("*".to_owned(), action.take())]).into();
-        }
+        let Some(layer) = layer else { return self.unreadable.push(source.to_owned()) };
         let plugins = layer.get("plugin").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         self.has_other_code |= !plugins.is_empty();
         if is_project {
@@ -143,7 +140,19 @@ impl Config {
 
 /// JSON with comments and trailing commas. An empty text is an empty object.
 pub fn parse(text: &str) -> Option<Object> {
-    jsonc_parser::parse_to_serde_value::<Option<Object>>(text, &Default::default()).ok().map(Option::unwrap_or_default)
+    let parsed: Option<Object> = jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()?;
+    let mut config = parsed.unwrap_or_default();
+    let agents = config.get_mut("agent").and_then(Value::as_object_mut).into_iter().flat_map(Object::values_mut);
+    agents.filter_map(Value::as_object_mut).for_each(spell_out_permission);
+    spell_out_permission(&mut config);
+    Some(config)
+}
+
+/// `"permission": "deny"` is short for `{"*": "deny"}`, and must be merged as that.
+fn spell_out_permission(owner: &mut Object) {
+    if let Some(action) = owner.get_mut("permission").filter(|rules| rules.is_string()) {
+        *action = Object::from_iter([("*".to_owned(), action.take())]).into();
+    }
 }
 
 /// As OpenCode merges: a key keeps its first place and takes its last value.

@@ -196,3 +196,21 @@ fn a_path_that_opencode_cannot_import_from_is_named() {
     let project = Project::open(&fixture.outside("My Game/What?"), Some(&fixture.outside("cache"))).unwrap();
     assert!(install(&project, &no_env).notices[0].contains("a question mark"));
 }
+
+#[test]
+fn a_denial_in_the_users_own_variable_is_kept() {
+    let env = [("OPENCODE_CONFIG_CONTENT", r#"{"permission": "deny", "agent": {"plan": {"permission": "deny"}}}"#)];
+    let content = content(&install(&Fixture::new().project, &env_of(&env)));
+    let rules =
+        [&content["permission"]["*"], &content["permission"]["* *"], &content["agent"]["plan"]["permission"]["*"]];
+    assert_eq!(rules, ["deny"; 3]);
+}
+
+#[test]
+fn a_configuration_that_nests_without_end_is_only_unreadable() {
+    let fixture = Fixture::new();
+    for depth in [100, 500, 100_000] {
+        fixture.write("opencode.json", format!("{}1{}", "{\"a\":".repeat(depth), "}".repeat(depth)));
+        assert!(content(&install(&fixture.project, &no_env))["permission"].is_object());
+    }
+}

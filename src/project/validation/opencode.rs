@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{failure, pass, warning};
+use super::{pass, warning};
 use crate::model::Check;
 use crate::project::kit::Survey;
 use crate::project::kit::opencode::{Config, parse, user_folder};
@@ -35,7 +35,7 @@ pub fn kit(survey: &Survey) -> Check {
 pub fn guard(project: &Project, survey: &Survey, config: &Config, env: Env) -> Check {
     if let Some(source) = config.unreadable.first() {
         let finding = format!("{source} cannot be read as JSON, so OpenCode's permission rules are unknown.");
-        return failure("guard", finding, "Repair or remove it.");
+        return warning("guard", finding, "Repair or remove it.");
     }
     if let Some(obstacle) = survey.plugin_obstacle(project, env) {
         let finding = format!(

@@ -9,10 +9,10 @@ fn validate(fixture: &Fixture, env: &[(&str, &str)], change: impl FnOnce(Inputs)
         agent: Ok("/bin/opencode".into()),
         is_opencode: true,
         is_guard_on: true,
-        takes_http_mcp: true,
         servers: mcp::discover(&fixture.project, &env_of(env)).server.as_slice(),
         editor: &EditorContext { map: "Main".into(), ..Default::default() },
         model: None,
+        takes_http_mcp: true,
         env: &env_of(env),
         ledger: &mut Ledger::open(&fixture.project),
         redactor: &Redactor::new([]),
@@ -51,6 +51,9 @@ fn a_ready_project_passes_until_the_token_is_wrong() {
     assert_eq!(verdicts(&checks), "");
     assert!(finding(&checks, "provider").contains("provider studio"));
 
+    let without_http = validate(&fixture, &[], |inputs| run(Inputs { takes_http_mcp: false, ..inputs }));
+    assert!(verdicts(&without_http).starts_with("mcp:"));
+
     fixture.write("Config/DefaultGame.ini", server.settings().replace("right", "wrong"));
     let checks = validate(&fixture, &[("OPENCODE_PURE", "1")], run);
     assert_eq!(verdicts(&checks), "guard:Warning mcp:Failure");
@@ -84,22 +87,7 @@ fn another_agent_needs_no_kit_and_the_other_checks_still_count() {
     let fixture = Fixture::new();
     fixture.write("Saved", "a file in the folder's place");
     let editor = EditorContext { dirty_packages: Counted { items: vec![], total: 2 }, ..Default::default() };
-    let checks = validate(&fixture, &[], |inputs| {
-        let Inputs { project, env, ledger, redactor, agent, .. } = inputs;
-        let (is_opencode, is_guard_on, editor) = (false, false, &editor);
-        run(Inputs {
-            project,
-            env,
-            ledger,
-            redactor,
-            agent,
-            is_opencode,
-            is_guard_on,
-            takes_http_mcp: true,
-            editor,
-            servers: &[],
-            model: None,
-        })
-    });
+    let other = |inputs: Inputs| run(Inputs { is_opencode: false, is_guard_on: false, editor: &editor, ..inputs });
+    let checks = validate(&fixture, &[], other);
     assert_eq!(verdicts(&checks), "guard:Warning context:Warning ledger:Failure mcp:Warning");
 }
