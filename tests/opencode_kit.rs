@@ -56,7 +56,8 @@ impl Studio {
     }
 
     fn run(&self) -> Result<ChatOutput> {
-        let chat = Chat::new(&self.scratch)?.agent(&self.agent).args(["--permit", "allow"]);
+        // The context quotes the turn before, which would lead the scripted model back to it.
+        let chat = Chat::new(&self.scratch)?.agent(&self.agent).args(["--permit", "allow", "--no-context"]);
         let output = self.prompts.iter().fold(chat, |chat, prompt| chat.prompt(prompt)).run()?.success()?;
         assert_eq!(output.stop_reasons(), vec!["end_turn"; self.prompts.len()], "{output}");
         assert_eq!(output.summary["options"]["mode"], "unreal-agent", "{output}");
@@ -91,7 +92,8 @@ impl Studio {
         let subjects = ["shell.txt", "edit.txt", INSPECT];
         assert_eq!(self.asked(&subjects)?, subjects, "{output}");
         assert!(self.has("shell.txt") && self.has("edit.txt") && self.editor.calls().len() == 1, "{output}");
-        assert!(self.seen().contains("plan.txt") && !self.has("plan.txt"), "plan mode must try and fail\n{output}");
+        let has_tried = output.texts("tool").iter().any(|text| text.contains("unavailable tool 'write'"));
+        assert!(has_tried && !self.has("plan.txt"), "plan mode must try and fail\n{output}");
         Ok(())
     }
 
