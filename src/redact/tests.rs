@@ -282,3 +282,17 @@ fn a_value_one_short_of_its_rule_stays() {
         assert_eq!(Redactor::new([known.to_owned()]).redact(known) == PLACEHOLDER, is_used, "{known}");
     }
 }
+
+#[test]
+fn near_misses_are_told_apart() {
+    let cases = [
+        "Token>Fk3Ke9Qw7Lp2 <token >Fk3Ke9Qw7Lp2 token==Fk3Ke9Qw7Lp2",
+        "Key=Fk3Ke9Qw7Lp2Zx5C= Key=RkFLRS9mYWtlK0ZBS0UwMTIzNDU2Nzg5ZmFrZUZBS0U0",
+        r"a\npassword=⟦swordfish⟧",
+        "ghp_⟦FAKE0000FAKE0000FAKE⟧-notes sk-⟦FAKE0000FAKE0000FAKE⟧/notes",
+    ];
+    cases.into_iter().for_each(assert_marked);
+    for (known, is_used) in [("correcthorsebatterys", true), ("correcthorsebattery", false)] {
+        assert_eq!(Redactor::new([known.to_owned()]).redact(known) == PLACEHOLDER, is_used, "{known}");
+    }
+}
