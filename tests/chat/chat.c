@@ -77,6 +77,7 @@ void chat_call(chat *self, acp_id id, purpose purpose) {
     call *added = LIST_ADD(self->calls);
     added->id = id;
     added->purpose = purpose;
+    added->session = self->session;
 }
 
 call *chat_find_call(const chat *self, acp_id id) {
@@ -141,11 +142,14 @@ static void fail_on_stderr(chat *self, acp_str styled) {
     put_unstyled(&cause, styled);
     acp_str text = str_trim(str_of(&cause));
     self->has_failed = true;
-    // A death fails the prompt and the agent, with the same words.
+    // A death fails the prompt and the agent, with the same words and then perhaps more.
     if (!strstr(str_of(&self->last_failure).ptr, cause.ptr ? cause.ptr : "")) {
         if (self->view.is_on) view_draw(&self->view, acp_cstr(""), 0);
-        fprintf(stderr, "acp-chat: %.*s\n", (int)text.len, text.ptr);
-        buffer_set(&self->last_failure, str_of(&cause));
+        acp_str said = str_of(&self->last_failure);
+        bool goes_on = said.len && !strncmp(text.ptr, said.ptr, said.len);
+        acp_str rest = goes_on ? str_trim(str_slice(text, said.len, text.len)) : text;
+        fprintf(stderr, "%s%.*s\n", goes_on ? "" : "acp-chat: ", (int)rest.len, rest.ptr);
+        buffer_set(&self->last_failure, text);
         report_add_text(&self->report.errors, text);
     }
     buffer_free(&cause);

@@ -32,6 +32,8 @@ typedef enum {
 typedef struct {
     acp_id id;
     purpose purpose;
+    // The session that was current when it was made.
+    acp_id session;
     // An answer that comes in pieces, or a prompt that came back.
     buffer text;
     // The start of a prompt that waits in the queue.

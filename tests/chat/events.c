@@ -14,7 +14,7 @@ static void take_agent(chat *self, const acp_agent *agent) {
     buffer_truncate(&self->report.agent, 0);
     json_agent(&self->report.agent, agent);
     buffer_truncate(&self->login_methods, 0);
-    draw_login_methods(&self->login_methods, agent);
+    draw_login_methods(&self->login_methods, agent, &self->options->config);
 
     buffer *status = &self->agent_status;
     buffer_truncate(status, 0);
@@ -36,7 +36,7 @@ static void take_session(chat *self, const acp_event *event) {
     const call *opening = chat_find_call(self, event->session);
     bool is_wanted = !self->session || (opening && opening->purpose == FOR_OPENING);
     if (is_wanted && self->session != event->session && !event->data.session->parent) {
-        if (self->session) chat_note(self, "Another session is open; :switch goes back.");
+        buffer_truncate(&self->last_error, 0);
         chat_show_session(self, event->session);
     }
     if (event->session != self->session || state == ACP_SESSION_OPENING) return;
@@ -151,6 +151,12 @@ static void finish_other(chat *self, const call *done, const acp_event *event) {
             fprintf(stderr, "Diagnostics:\n%s\n", out.ptr);
     } else if (done->purpose == FOR_ANSWER) {
         if (event->code && event->code != ACP_STATUS_STALE_ID) questions_refused(self, event->text);
+    } else if (event->code && done->purpose == FOR_OPENING) {
+        bool is_shown = chat_is_attended(self) && self->session == done->id && self->last_error.len;
+        if (!is_shown) chat_fail(self, event->text);
+        if (self->session == done->id && done->session) self->session = done->session;
+    } else if (done->purpose == FOR_OPENING) {
+        chat_note(self, "This is another session; :switch lists them.");
     } else if (event->code) {
         chat_fail(self, event->text);
     } else if (done->has_items && done->purpose == FOR_COMMAND) {

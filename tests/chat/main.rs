@@ -88,7 +88,7 @@ fn a_value_that_was_not_offered_fails_before_any_prompt() {
 
 #[test]
 fn a_missing_login_names_each_method_and_its_command() {
-    let output = run(&Scratch::new().unwrap(), &["--prompt", "hi"], |agent| {
+    let output = run(&Scratch::new().unwrap(), &["--env", "My_Api_Key=Zx81hhqP0aa3k", "--prompt", "hi"], |agent| {
         let methods = json!([{"id": "sso", "name": "Studio sign-in"},
                              {"id": "tty", "name": "Terminal", "type": "terminal", "args": ["log in"]}]);
         agent.answer("initialize", json!({"protocolVersion": 1, "authMethods": methods}));
@@ -99,6 +99,7 @@ fn a_missing_login_names_each_method_and_its_command() {
     for part in ["Studio sign-in", "--login sso", "acp-puppet", " 'log in'"] {
         assert!(output.stderr.contains(part), "{part}\n{output}");
     }
+    assert!(!output.to_string().contains("Zx81hhqP0aa3k"), "{output}");
 }
 
 #[test]
