@@ -11,6 +11,7 @@ use crate::Bench;
 use crate::measure::row;
 
 const USUAL_BYTES: usize = 2_000_000;
+const SLOW_BYTES: usize = 200_000;
 const KNOWN_SECRET: &str = "9f2c41d07be85a639f2c41d07be85a63";
 
 /// Beginnings of secrets that never come to anything, and secrets without an end. Each is repeated without a break.
@@ -63,10 +64,10 @@ pub fn run(bench: &Bench) -> Result<()> {
 
     let repeated = |piece: &str, bytes: usize| piece.repeat(bytes / piece.len());
     for (how, way) in [("at once", whole as fn(&Redactor, &str) -> Duration), ("in chunks of 8 bytes", streamed)] {
-        let slowest = SLOW_PIECES.iter().max_by_key(|piece| way(&redactor, &repeated(piece, USUAL_BYTES / 10)));
+        let slowest = SLOW_PIECES.iter().max_by_key(|piece| way(&redactor, &repeated(piece, SLOW_BYTES / 4)));
         let piece = slowest.expect("there are pieces");
-        let [usual, larger] = [USUAL_BYTES, 10 * USUAL_BYTES].map(|bytes| measure(&repeated(piece, bytes), way));
-        row(&format!("Redacting 2 MB of the slowest pattern, `{piece}`, {how}"), &usual?, &larger?, "linear");
+        let [usual, larger] = [SLOW_BYTES, 10 * SLOW_BYTES].map(|bytes| measure(&repeated(piece, bytes), way));
+        row(&format!("Redacting 200 KB of the slowest pattern, `{piece}`, {how}"), &usual?, &larger?, "linear");
     }
     Ok(())
 }
