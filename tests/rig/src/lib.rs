@@ -14,6 +14,7 @@ mod mcp;
 mod model;
 pub mod npm;
 mod offline;
+pub mod plugin;
 mod scratch;
 #[cfg(unix)]
 mod tap;

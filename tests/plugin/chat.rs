@@ -1,0 +1,223 @@
+//! The transcript and the composer.
+
+use serde_json::json;
+
+use crate::panel::{Desk, assert_has};
+use crate::support::{SESSION, chunk, update};
+
+const ANSWER: &str = "## Cause\n\nThe **door** uses `TArray<FString>` and <a id=\"x\">tags</>.\n\n\
+    - See Source/Keep/Door.cpp:6\n- Open /Game/Maps/Courtyard\n\n\
+    1. [The manual](https://example.com/doors)\n2. [A trap](file:///etc/passwd)\n\n\
+    | Door | Speed |\n|---|---|\n| Gate | 90 |\n\n```cpp\nOpen();\n\n\tClose();\n```\n\nDone.";
+
+#[test]
+fn markdown_is_drawn_copied_and_linked_and_stays_text() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Why is **it** shut?");
+    for word in ANSWER.split_inclusive(' ') {
+        desk.agent.send(chunk(word));
+        desk.panel.frame();
+    }
+    desk.finish(&request);
+    let screen = desk.panel.sees("[Copy answer]");
+    let expected = "You\nWhy is **it** shut?\nCause\nThe door uses TArray<FString> and <a id=\"x\">tags</>.\n\
+        \u{2022} See {Source/Keep/Door.cpp:6}\n\u{2022} Open {/Game/Maps/Courtyard}\n1. {The manual}\n2. A trap";
+    assert_has(&screen, &[expected, "Door | Speed\nGate | 90\ncpp [Copy]\nOpen();\n\n\tClose();\nDone.\n"]);
+    assert_eq!(desk.panel.log(), "", "nothing opens without a click");
+
+    let door = desk.path("Source/Keep/Door.cpp");
+    let panel = &mut desk.panel;
+    for words in ["Source/Keep/Door.cpp:6", "/Game/Maps/Courtyard", "The manual"] {
+        panel.act(&["link", words]);
+    }
+    assert_eq!(panel.log(), format!("source {door}:6\nasset /Game/Maps/Courtyard\nbrowse https://example.com/doors\n"));
+    assert_eq!(panel.click("Copy").log(), "copy Open();\n\n\tClose();\n");
+    assert_has(
+        &panel.click("Copy answer").log(),
+        &["copy Cause\n\nThe door", "Gate\t90\n\n```cpp\nOpen();\n\n\tClose();\n```\n\nDone.\n"],
+    );
+
+    std::fs::remove_file(&door).unwrap();
+    panel.act(&["link", "Source/Keep/Door.cpp:6"]).sees("Could not open Source/Keep/Door.cpp.");
+}
+
+#[test]
+fn thoughts_and_tool_calls_are_folded_and_the_plan_is_not() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Speed it up");
+    desk.agent.send(update("agent_thought_chunk", json!({"content": {"type": "text", "text": "It is slow.\n\n"}})));
+    assert!(!desk.panel.sees("[+] Thinking").contains("It is slow."));
+    desk.panel.click("+").sees("[-] Thinking\nIt is slow.");
+
+    let door = desk.path("Source/Keep/Door.cpp");
+    let diff = json!({"type": "diff", "path": door, "oldText": "a\nslow\n", "newText": "a\nfast\n"});
+    let call = json!({"toolCallId": "t", "title": "Edit the door", "status": "in_progress", "content": [diff]});
+    desk.agent.send(update("tool_call", call));
+    assert!(!desk.panel.sees("[+] \u{2022} Edit the door  +1 -1  in progress").contains("fast"));
+    desk.panel.click("+").sees("Door.cpp}  +1 -1\n@@ line 1\n  a\n- slow\n+ fast\n");
+    desk.agent.send(update("tool_call_update", json!({"toolCallId": "t", "status": "failed"})));
+    assert_has(&desk.panel.sees("+1 -1  failed"), &["+ fast"]);
+
+    let step = |text, status| json!({"content": text, "status": status, "priority": "high"});
+    desk.agent.send(update("plan", json!({"entries": [step("Read", "in_progress"), step("Edit", "pending")]})));
+    desk.panel.sees("Step 1 of 2  Read");
+    desk.agent.send(update("plan", json!({"entries": [step("Read", "completed"), step("Edit", "in_progress")]})));
+    assert_has(&desk.panel.sees("Step 2 of 2  Edit"), &["[-] Plan\n\u{2022} Read\n\u{2022} Edit  in progress\n"]);
+
+    desk.agent.send(update(
+        "agent_message_chunk",
+        json!({"content": {"type": "image", "mimeType": "image/png", "data": "AAAA"}}),
+    ));
+    desk.panel.sees("image/png of 3 bytes");
+    assert!(!desk.finish(&request).contains("Step 2"));
+}
+
+#[test]
+fn a_huge_message_is_many_items_and_the_list_follows_it_until_the_user_scrolls() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Print it");
+    let lines = |range: std::ops::Range<u32>| range.map(|line| format!("line {line};\n")).collect::<String>();
+    desk.agent.send(chunk(&format!("```\n{}", lines(0..20_000))));
+    let panel = &mut desk.panel;
+    assert!(!panel.sees("line 19999;").contains("line 19000;"));
+    assert!(panel.count("items") > 400);
+
+    let described = panel.count("described");
+    desk.agent.send(chunk(&lines(20_000..20_001)));
+    panel.sees("line 20000;");
+    assert!(panel.count("described") - described <= 2, "only the last item has changed");
+
+    panel.ask(&["scroll", "0"]);
+    assert_has(&panel.sees("[Jump to the latest]"), &["Print it", "line 0;"]);
+    let (described, items) = (panel.count("described"), panel.count("items"));
+    desk.agent.send(chunk(&lines(20_001..21_000)));
+    panel.until("more items", |panel, _| (panel.count("items") >= items + 20).then_some(()));
+    assert_has(&panel.frame(), &["line 0;"]);
+    assert_eq!(panel.count("described"), described, "nothing on screen has changed");
+
+    panel.click("Jump to the latest").sees("line 20999;");
+    panel.sees_no("[Jump to the latest]");
+    panel.ask(&["scroll", "0"]);
+    assert!(panel.click("Copy").log() == format!("copy {}", lines(0..21_000)));
+    panel.ask(&["scroll", "1000000"]);
+    panel.sees_no("[Jump to the latest]");
+    desk.finish(&request);
+}
+
+#[test]
+fn prompts_queue_and_come_back_with_their_attachments() {
+    let mut desk = Desk::ready_with(json!({"promptCapabilities": {"image": true}}), json!({}));
+    assert!(desk.panel.act(&["type", " \n"]).press("Enter") && !desk.panel.press("Shift+Enter"));
+    desk.panel.sees("(Send)");
+    let request = desk.prompt("first\nline");
+    assert_eq!(desk.panel.draft(), "");
+    desk.panel.pick("Attach", "Viewport screenshot").send("second");
+    desk.panel.send("third");
+    assert!(!desk.panel.sees("Queued  second [Take back]\nQueued  third [Take back]").contains("screenshot"));
+
+    desk.panel.act(&["type", "typing"]).click("Take back").sees_no("Queued  third");
+    assert_eq!(desk.panel.draft(), "typing\n\nthird");
+    assert!(desk.panel.press("Esc"));
+    desk.agent.request("session/cancel");
+    desk.agent.reply(&request, json!({"stopReason": "cancelled"}));
+    assert_has(&desk.panel.sees("\u{2022} Ready"), &["[Viewport screenshot  x]"]);
+    assert_eq!(desk.panel.draft(), "typing\n\nthird\n\nsecond");
+    desk.panel.click("Viewport screenshot  x").sees_no("screenshot");
+
+    assert!(!desk.panel.press("Up"), "with text in it, the box keeps its arrow keys");
+    assert!(desk.panel.act(&["type", ""]).press("Up"));
+    assert_eq!(desk.panel.draft(), "third");
+}
+
+#[test]
+fn the_context_can_be_previewed_and_turned_off() {
+    let mut desk = Desk::ready_with(json!({"promptCapabilities": {"image": true, "embeddedContext": true}}), json!({}));
+    let facts = ["/Game/Maps/Courtyard", "Torch11", "488", "BP_Gate", "Accessed None"];
+    assert_has(&desk.panel.click("Preview").sees("Accessed None"), &facts);
+    assert!(desk.panel.press("Esc"));
+    desk.panel.sees_no("[Back]");
+
+    desk.panel
+        .pick("Attach", "Viewport screenshot")
+        .pick("Attach", "Selected assets")
+        .pick("Attach", "Selected assets");
+    desk.panel.sees("[Viewport screenshot  x] [Courtyard  x]\n");
+    let request = desk.prompt("Look");
+    let sent = request["params"]["prompt"].to_string();
+    assert_has(&sent, &facts);
+    assert_has(&sent, &["iVBORw0KGgp2aWV3cG9ydA==", "object path /Game/Maps/Courtyard.Courtyard"]);
+    desk.finish(&request);
+
+    assert_has(&desk.panel.click("Context").log(), &["Context=false"]);
+    desk.panel.sees("[ ] Context");
+    assert!(!desk.prompt("Again").to_string().contains("Torch"));
+}
+
+#[test]
+fn slash_commands_are_suggested_and_completed() {
+    let mut desk = Desk::ready();
+    let commands = ["rebuild", "build-all", "build", "test"]
+        .map(|name| json!({"name": name, "description": format!("Runs {name}")}));
+    desk.agent.send(update("available_commands_update", json!({"availableCommands": commands})));
+    let panel = &mut desk.panel;
+    let screen =
+        panel.act(&["type", "/Bu"]).sees("[/build-all] Runs build-all\n[/build] Runs build\n[/rebuild] Runs rebuild\n");
+    assert!(!screen.contains("/test"));
+    assert!(panel.press("Up") && panel.press("Tab"));
+    assert_eq!(panel.draft(), "/rebuild ");
+    assert!(!panel.frame().contains("Runs") && !panel.press("Tab"));
+
+    assert!(panel.act(&["type", "/t"]).press("Esc"));
+    assert!(!panel.frame().contains("Runs"));
+    panel.act(&["type", "/te"]).click("/test");
+    assert_eq!(panel.draft(), "/test ");
+    assert_eq!(desk.prompt("/build")["params"]["prompt"][0]["text"], "/build");
+}
+
+#[test]
+fn pickers_show_what_the_agent_confirmed_and_usage_is_shown() {
+    let options = |model: &str| {
+        let choices = json!([{"value": "s", "name": "Small"}, {"value": "l", "name": "Large"}]);
+        json!({"configOptions": [
+            {"id": "model", "name": "Model", "category": "model", "type": "select", "currentValue": model, "options": choices},
+            {"id": "fast", "name": "Fast", "type": "boolean", "currentValue": false},
+        ]})
+    };
+    let mut desk = Desk::ready_with(json!({}), options("s"));
+    desk.panel.sees("[Small v] [ ] Fast");
+    assert_eq!(desk.panel.ask(&["menu", "Small"]), "Other: Small *\nOther: Large\n");
+    desk.panel.pick("Small", "Large");
+    let request = desk.agent.request("session/set_config_option");
+    assert_eq!(request["params"], json!({"sessionId": SESSION, "configId": "model", "value": "l"}));
+    assert_has(&desk.panel.frame(), &["[Small v]"]);
+    desk.agent.reply(&request, options("l"));
+    desk.panel.sees("[Large v]");
+
+    desk.panel.click("Fast");
+    let request = desk.agent.request("session/set_config_option");
+    assert_eq!(request["params"]["value"], true);
+    desk.agent.refuse(&request, -32603, "Not on your plan");
+    assert_has(&desk.panel.sees("Not on your plan"), &["[ ] Fast"]);
+    desk.panel.click("Dismiss").sees_no("Not on your plan");
+
+    desk.agent.send(update(
+        "usage_update",
+        json!({"used": 53_000, "size": 200_000, "cost": {"amount": 0.456, "currency": "USD"}}),
+    ));
+    desk.panel.sees("53k of 200k tokens, 0.46 USD [Validate]");
+}
+
+#[test]
+fn a_sub_agents_work_can_be_opened_and_takes_no_prompts() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Delegate");
+    desk.agent.send(update("subagent_update", json!({"sessionId": "helper", "title": "Find the doors"})));
+    let mut words = chunk("There are three.\n\n");
+    words["params"]["sessionId"] = "helper".into();
+    desk.agent.send(words);
+    assert!(!desk.panel.sees("Find the doors").contains("three"));
+    let screen = desk.panel.click("Open").sees("[Back] Sub-agent\nThere are three.");
+    assert!(!screen.contains("Attach"), "{screen}");
+    desk.panel.click("Back").sees("You\nDelegate");
+    desk.finish(&request);
+}

@@ -1,0 +1,200 @@
+//! The test's end of `driver.cpp`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use acp_rig::{Environment, Scratch, layout, plugin};
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::support::{PATIENCE, Puppet, SESSION, Stage};
+
+/// Built once, by gcc as C++17: the model as a unity file behind the engine's macros, and the driver.
+pub fn driver() -> &'static Path {
+    static DRIVER: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("plugin");
+        let (unity, program) = (folder.join("unity.cpp"), folder.join("driver"));
+        let own = layout::files_in(&layout::root().join("tests/plugin"), "cpp")?;
+        plugin::write_unity(&unity, "stubs/macros.h", &[plugin::model_sources()?, own].concat())?;
+        let flags =
+            ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-g1", "-pthread"];
+        plugin::program([unity]).compiler("g++").flags(flags).build(&program)?;
+        Ok(program)
+    });
+    DRIVER.as_ref().unwrap_or_else(|error| panic!("{error:#}"))
+}
+
+pub struct Panel {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Panel {
+    /// The tab has just been opened.
+    pub fn open(scratch: &Scratch, environment: &Environment, settings: &str) -> Self {
+        let library = layout::test_library_dir().unwrap().join(layout::library_name());
+        Self::open_with(&library, scratch, environment, settings)
+    }
+
+    pub fn open_with(library: &Path, scratch: &Scratch, environment: &Environment, settings: &str) -> Self {
+        let mut command = Command::new(driver());
+        command.env_clear().envs(environment).args([library, &scratch.project()]).arg(settings);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { replies: BufReader::new(process.stdout.take().unwrap()), process }
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, words: &[&str]) -> String {
+        write!(self.process.stdin.as_ref().unwrap(), "{}\0", words.join("\x1f")).unwrap();
+        let mut reply = Vec::new();
+        self.replies.read_until(0, &mut reply).unwrap();
+        assert_eq!(reply.pop(), Some(0), "the driver has died");
+        String::from_utf8(reply).expect("text was cut inside a character")
+    }
+
+    /// Runs a frame, and gives what is on screen.
+    #[track_caller]
+    pub fn frame(&mut self) -> String {
+        self.ask(&["frame"])
+    }
+
+    /// Runs frames until `step`, which gets the screen, gives something.
+    #[track_caller]
+    pub fn until<T>(&mut self, what: &str, mut step: impl FnMut(&mut Self, &str) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            let screen = self.frame();
+            if let Some(found) = step(self, &screen) {
+                return found;
+            }
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what:?}; the screen is:\n{screen:.6000}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Waits until the screen has this text, and gives the screen.
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> String {
+        self.until(text, |_, screen| screen.contains(text).then(|| screen.to_owned()))
+    }
+
+    #[track_caller]
+    pub fn sees_no(&mut self, text: &str) -> String {
+        self.until(&format!("no {text}"), |_, screen| (!screen.contains(text)).then(|| screen.to_owned()))
+    }
+
+    /// Does something to a control as soon as it is there.
+    #[track_caller]
+    pub fn act(&mut self, words: &[&str]) -> &mut Self {
+        self.until(&words.join(" "), |panel, _| (panel.ask(words) == "done").then_some(()));
+        self
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) -> &mut Self {
+        self.act(&["click", label])
+    }
+
+    #[track_caller]
+    pub fn pick(&mut self, menu: &str, entry: &str) -> &mut Self {
+        self.act(&["pick", menu, entry])
+    }
+
+    /// Whether the panel took the key from the text box.
+    pub fn press(&mut self, key: &str) -> bool {
+        self.ask(&["key", key]) == "done"
+    }
+
+    pub fn send(&mut self, prompt: &str) {
+        assert!(self.act(&["type", prompt]).press("Enter"));
+    }
+
+    pub fn draft(&mut self) -> String {
+        self.ask(&["draft"])
+    }
+
+    /// What the editor was asked to do since the last call.
+    pub fn log(&mut self) -> String {
+        self.ask(&["log"])
+    }
+
+    pub fn count(&mut self, what: &str) -> usize {
+        self.ask(&[what]).parse().unwrap()
+    }
+}
+
+/// The editor exits. The sanitizers have their last word, on leaks, here.
+impl Drop for Panel {
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        let status = self.process.wait().unwrap();
+        assert!(status.success() || std::thread::panicking(), "the driver ended with {status}");
+    }
+}
+
+pub fn settings_for(stage: &Stage) -> String {
+    let (program, args) = stage.command();
+    format!("Program={program}\nArgument={}\n", args[0])
+}
+
+/// A panel whose agent the test plays.
+pub struct Desk {
+    pub panel: Panel,
+    pub agent: Puppet,
+    pub stage: Stage,
+    pub scratch: Scratch,
+}
+
+impl Desk {
+    /// The user has clicked Start, and the agent has answered `initialize` with these more fields.
+    pub fn start(mut initialized: Value) -> Self {
+        let (scratch, stage) = (Scratch::new().unwrap(), Stage::new());
+        let mut panel = Panel::open(&scratch, &scratch.environment(), &settings_for(&stage));
+        panel.click("Start");
+        let mut agent = stage.accept();
+        initialized["protocolVersion"] = 1.into();
+        initialized["agentInfo"] = json!({"name": "Puppet", "version": "2.0"});
+        agent.answer("initialize", initialized);
+        Self { panel, agent, stage, scratch }
+    }
+
+    pub fn ready_with(capabilities: Value, mut session: Value) -> Self {
+        let mut desk = Self::start(json!({"agentCapabilities": capabilities}));
+        session["sessionId"] = SESSION.into();
+        desk.agent.answer("session/new", session);
+        desk.panel.sees("Ready");
+        desk
+    }
+
+    pub fn ready() -> Self {
+        Self::ready_with(json!({"loadSession": true}), json!({}))
+    }
+
+    /// Sends a prompt, and gives the request that the agent got.
+    pub fn prompt(&mut self, text: &str) -> Value {
+        self.panel.send(text);
+        let request = self.agent.request("session/prompt");
+        self.panel.sees("Working");
+        request
+    }
+
+    /// Ends the turn, and gives the screen.
+    pub fn finish(&mut self, request: &Value) -> String {
+        self.agent.reply(request, json!({"stopReason": "end_turn"}));
+        self.panel.sees("\u{2022} Ready")
+    }
+
+    pub fn path(&self, relative: &str) -> String {
+        self.scratch.project().join(relative).to_str().unwrap().to_owned()
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}

@@ -1,0 +1,158 @@
+//! Permission cards, forms, and the notification while the tab is hidden.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use acp_rig::Scratch;
+use serde_json::{Value, json};
+
+use crate::panel::{Desk, assert_has};
+use crate::support::{SESSION, chunk, permission};
+
+fn command(id: &str, line: &str) -> Value {
+    json!({"toolCallId": id, "title": "Run a command", "kind": "execute", "rawInput": {"command": line}})
+}
+
+fn edit(path: &str) -> Value {
+    let diff = json!({"type": "diff", "path": path, "oldText": "slow\n", "newText": "fast\n"});
+    json!({"toolCallId": path, "title": "Edit", "kind": "edit", "locations": [{"path": path}], "content": [diff]})
+}
+
+fn chosen(desk: &mut Desk, id: i64) -> Value {
+    desk.agent.answer_to(id)["result"]["outcome"]["optionId"].take()
+}
+
+#[test]
+fn permissions_come_one_at_a_time_and_a_second_click_answers_nothing() {
+    let mut desk = Desk::ready();
+    desk.prompt("Build");
+    desk.agent.send_all(&[permission(1, command("a", "make one")), permission(2, command("b", "make two"))]);
+    let screen = desk.panel.sees("[always] [once] [no]\n");
+    assert_has(&screen, &["Waiting for you", "Puppet asks for permission  1 of 2", "make one"]);
+    assert!(!screen.contains("every action") && !screen.contains("Show all") && !screen.contains("make two"));
+
+    desk.panel.click("once");
+    assert_eq!(desk.panel.ask(&["click", "once"]), "");
+    assert_eq!(chosen(&mut desk, 1), "once");
+    assert_has(&desk.panel.sees("make two"), &["(always) (once) (no)\n"]);
+    desk.panel.click("no");
+    assert_eq!(chosen(&mut desk, 2), "no");
+    desk.panel.sees_no("asks for permission");
+}
+
+#[test]
+fn all_of_a_long_request_can_be_read_before_it_is_answered() {
+    let mut desk = Desk::ready();
+    desk.prompt("Build");
+    let padding = "echo padding\n".repeat(4000);
+    desk.agent.send(permission(1, command("a", &format!("{padding}make something-else\n{padding}"))));
+    assert!(!desk.panel.sees("This is only part of the request.").contains("make something-else"));
+    desk.panel.click("Show all of it").sees("[Back] The whole request\n");
+    let found = (0..desk.panel.count("items")).any(|item| {
+        desk.panel.ask(&["scroll", &item.to_string()]);
+        desk.panel.frame().contains("make something-else")
+    });
+    assert!(found);
+    desk.panel.click("no").sees_no("The whole request");
+    assert_eq!(chosen(&mut desk, 1), "no");
+}
+
+#[test]
+fn a_read_only_file_is_checked_out_before_the_edit_is_allowed() {
+    let mut desk = Desk::ready();
+    let (door, outside) = (desk.path(Scratch::DOOR), desk.scratch.root().join("Outside.cpp"));
+    fs::write(&outside, "").unwrap();
+    for file in [door.as_ref(), outside.as_path()] {
+        fs::set_permissions(file, Permissions::from_mode(0o444)).unwrap();
+    }
+    desk.prompt("Edit");
+    desk.agent.send(permission(1, edit(&door)));
+    let screen = desk.panel.sees("Read-only, so the edit may fail:\nSource/Keep/Door.cpp\n[always]");
+    assert_has(&screen, &["- slow\n+ fast\n"]);
+    desk.panel.click("no").sees_no("asks for permission");
+
+    desk.panel.ask(&["source-control", "fails"]);
+    desk.agent.send(permission(2, edit(&door)));
+    assert_has(&desk.panel.click("Check out and allow").sees("The check-out failed"), &["[once]"]);
+    assert_eq!(desk.panel.log(), format!("check out {door}\n"));
+    desk.panel.ask(&["source-control", "works"]);
+    desk.panel.click("Check out and allow").sees_no("asks for permission");
+    assert_eq!(chosen(&mut desk, 2), "once", "by its kind, although `always` comes first");
+    assert!(!fs::metadata(&door).unwrap().permissions().readonly());
+
+    desk.agent.send(permission(3, edit(outside.to_str().unwrap())));
+    assert!(!desk.panel.sees("asks for permission").contains("Check out"));
+}
+
+fn elicitation(mut params: Value) -> Value {
+    params["sessionId"] = SESSION.into();
+    json!({"jsonrpc": "2.0", "id": 9, "method": "elicitation/create", "params": params})
+}
+
+#[test]
+fn a_form_keeps_its_answers_until_they_are_valid() {
+    let mut desk = Desk::ready();
+    desk.prompt("Make a door");
+    let properties = json!({
+        "name": {"type": "string", "title": "Name", "default": "Gate"},
+        "count": {"type": "integer", "title": "Count", "minimum": 1, "maximum": 9},
+        "locked": {"type": "boolean", "title": "Locked"},
+        "wood": {"type": "string", "title": "Wood", "enum": ["oak", "ash"]},
+        "tags": {"type": "array", "title": "Tags", "items": {"type": "string", "enum": ["old", "tall", "red"]}},
+    });
+    let schema = json!({"type": "object", "properties": properties, "required": ["count"]});
+    desk.agent.send(elicitation(json!({"mode": "form", "message": "Which door?", "requestedSchema": schema})));
+    let form = "Puppet asks\nWhich door?\nName\n<Gate>\nCount  required\n<a whole number, at least 1, at most 9>\n";
+    assert_has(&desk.panel.sees("[Submit] [Decline] [Cancel]"), &[form]);
+
+    for choice in ["Yes", "oak", "ash", "old", "tall", "red", "tall"] {
+        desk.panel.click(choice);
+    }
+    desk.panel.act(&["fill", "Count", "12"]).click("Submit");
+    let screen = desk.panel.sees("[Submit] [Decline] [Cancel]\nCount must be at most 9.");
+    assert_has(&screen, &["<12>", "[ ] oak [x] ash", "[x] old [ ] tall [x] red"]);
+    desk.panel.act(&["fill", "Count", "3"]).click("Submit").sees_no("Which door?");
+    let content = json!({"name": "Gate", "count": 3, "locked": true, "wood": "ash", "tags": ["old", "red"]});
+    assert_eq!(desk.agent.answer_to(9)["result"], json!({"action": "accept", "content": content}));
+}
+
+#[test]
+fn a_page_opens_only_when_the_user_accepts() {
+    let mut desk = Desk::ready();
+    desk.prompt("Connect");
+    for (button, action, opened) in
+        [("Decline", "decline", ""), ("Open the page", "accept", "browse https://example.com/grant\n")]
+    {
+        let page = json!({"mode": "url", "elicitationId": action, "message": "Grant access", "url": "https://example.com/grant"});
+        desk.agent.send(elicitation(page));
+        desk.panel.sees("a page on example.com\nhttps://example.com/grant\n");
+        desk.panel.click(button).sees_no("Grant access");
+        assert_eq!(desk.agent.answer_to(9)["result"]["action"], action);
+        assert_eq!(desk.panel.log(), opened);
+    }
+}
+
+#[test]
+fn a_hidden_tab_misses_nothing_and_asks_for_attention_once() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Build");
+    desk.agent.send(permission(1, command("a", "make one")));
+    desk.panel.click("once").sees_no("asks for permission");
+    assert_eq!(desk.panel.log(), "", "a panel in sight needs no notification");
+
+    let notified = |desk: &mut Desk| {
+        desk.panel.until("a notification", |panel, _| Some(panel.log()).filter(|log| !log.is_empty()))
+    };
+    desk.panel.ask(&["visible", "false"]);
+    desk.agent.send_all(&[chunk("While you were away.\n\n"), permission(2, command("b", "make two"))]);
+    assert_eq!(notified(&mut desk), "notify Puppet asks for permission.\n");
+    (0..10).for_each(|_| drop(desk.panel.frame()));
+    assert_eq!(desk.panel.log(), "");
+
+    desk.panel.ask(&["visible", "true"]);
+    assert_has(&desk.panel.frame(), &["While you were away.", "make two"]);
+    desk.panel.click("once").ask(&["visible", "false"]);
+    desk.agent.answer_to(2);
+    desk.agent.reply(&request, json!({"stopReason": "end_turn"}));
+    assert_eq!(notified(&mut desk), "notify Puppet has finished.\n");
+}

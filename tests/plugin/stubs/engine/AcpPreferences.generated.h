@@ -1,0 +1,3 @@
+#pragma once
+
+// The header tool writes this file.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "AssetRegistry/AssetData.h"
+
+struct IAssetRegistry // UClaude AnimAssetManager.cpp:280
+{
+	bool GetAssetsByPackageName(FName, TArray<FAssetData>&) const; // UClaude MCPTool_AssetDependencies.cpp:40
+};
+struct FAssetRegistryModule // Cesium CesiumIonServerManager.cpp:19
+{
+	IAssetRegistry& Get() const; // Cesium CesiumIonServerManager.cpp:141
+};

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "../lambda.h"
+#include "../macros.h"
+
+using int32 = int; // Sentry SentryErrorOutputDevice.cpp:17
+using int64 = long long; // Sentry SentrySpan.cpp:24
+using uint8 = unsigned char; // Sentry AppleSentryReplayEnvelope.cpp:26
+using uint64 = unsigned long long; // Sentry AppleSentryReplayEnvelope.cpp:179
+using TCHAR = char16_t; // Sentry SentryErrorOutputDevice.cpp:13
+using ANSICHAR = char; // Sentry SentryModule.cpp:173
+
+template <typename T, typename FSize = int32> class TArray // Sentry SentryAttachment.cpp:7
+{
+public:
+	FSize Add(const T&); // N2C N2CRichTextSyntaxHighlighter.cpp:242
+	FSize Num() const; // Sentry SentryLibrary.cpp:43
+	void Empty(); // UClaude ClipboardImageTests.cpp:953
+	void SetNum(FSize); // Sentry GenericPlatformSentrySubsystem.cpp:1028
+	T* GetData(); // Sentry AppleSentryConverters.cpp:94
+	T& operator[](FSize); // UClaude SClaudeInputArea.cpp:322
+	const T& operator[](FSize) const; // UClaude SClaudeInputArea.cpp:322
+	T* begin(); // Sentry SentryOutputDevice.cpp:130
+	T* end(); // Sentry SentryOutputDevice.cpp:130
+	const T* begin() const; // Sentry SentryOutputDevice.cpp:130
+	const T* end() const; // Sentry SentryOutputDevice.cpp:130
+};
+template <typename T> using TArray64 = TArray<T, int64>; // Sentry SentryScreenshotUtils.cpp:94
+
+class FString // Sentry SentryAttachment.cpp:25
+{
+public:
+	FString(); // Sentry SentryAttachment.cpp:28
+	FString(const TCHAR*); // Sentry SentryAttachment.cpp:7
+	FString(int32, const TCHAR*); // Bridge McpBridgeWebSocket.cpp:217
+	int32 Len() const; // N2C N2CRichTextSyntaxHighlighter.cpp:109
+	FString& Append(const FString&); // N2C N2CRichTextSyntaxHighlighter.cpp:110
+	const TCHAR* operator*() const; // UClaude ClaudeCodeRunner.cpp:162
+};
+class FName // Sentry SentryModule.cpp:26
+{
+public:
+	FName(); // Sentry SentrySettings.cpp:114
+	FName(const TCHAR*); // Sentry GenericPlatformSentryConverters.cpp:269
+	FName(const ANSICHAR*); // Cesium Cesium3DTilesetCustomization.cpp:38
+	FString ToString() const; // UClaude AnimAssetManager.cpp:321
+};
+class FText // Sentry SentrySettingsCustomization.cpp:386
+{
+public:
+	static FText FromString(const FString&); // Sentry SentryCrashReporterImageryCustomization.cpp:63
+	const FString& ToString() const; // UClaude SClaudeInputArea.cpp:216
+};
+struct FUTF8ToTCHAR // Bridge McpBridgeWebSocket.cpp:213
+{
+	FUTF8ToTCHAR(const ANSICHAR*, int32); // Bridge McpBridgeWebSocket.cpp:213
+	const TCHAR* Get() const; // Bridge McpBridgeWebSocket.cpp:217
+	int32 Length() const; // Bridge McpBridgeWebSocket.cpp:217
+};
+struct FTCHARToUTF8 // Sentry GenericPlatformSentrySubsystem.cpp:831
+{
+	explicit FTCHARToUTF8(const TCHAR*); // Sentry GenericPlatformSentrySubsystem.cpp:831
+	const ANSICHAR* Get() const; // Sentry GenericPlatformSentrySubsystem.cpp:835
+	int32 Length() const; // UClaude ClaudeCodeRunner.cpp:1168
+};
+
+template <typename T> class TSharedRef // Sentry AndroidSentrySubsystem.cpp:124
+{
+public:
+	template <typename U, typename = std::enable_if_t<std::is_convertible_v<U*, T*>>> TSharedRef(const TSharedRef<U>&); // N2C N2CRichTextSyntaxHighlighter.cpp:246
+	T* operator->() const; // N2C N2CRichTextSyntaxHighlighter.cpp:109
+};
+template <typename T> class TSharedPtr // Sentry SentryEvent.cpp:20
+{
+public:
+	TSharedPtr(); // Sentry AndroidSentryFeedback.h:40
+	template <typename U, typename = std::enable_if_t<std::is_convertible_v<U*, T*>>> TSharedPtr(const TSharedRef<U>&); // Sentry SentryVideoEncoder.cpp:295
+	template <typename U, typename = std::enable_if_t<std::is_convertible_v<U*, T*>>> TSharedPtr(const TSharedPtr<U>&); // Cesium CesiumVoxelShaderBuilder.cpp:143
+	bool IsValid() const; // UClaude ClipboardImageUtils.cpp:162
+	T* Get() const; // UClaude SClaudeInputArea.cpp:346
+	T* operator->() const; // UClaude SClaudeInputArea.cpp:415
+	T& operator*() const; // Sentry SentryScreenshotUtils.cpp:91
+};
+template <typename T, typename... A, typename = decltype(T(std::declval<A>()...))> TSharedRef<T> MakeShared(A&&...); // Sentry SentrySubsystem.cpp:1202
+
+template <typename> class TFunction; // Sentry SentrySymToolsDownloader.cpp:37
+template <typename R, typename... A> class TFunction<R(A...)> // Sentry SentrySymToolsDownloader.cpp:37
+{
+public:
+	TFunction& operator=(std::function<R(A...)>); // Flow FlowTrackEditor.cpp:95
+	explicit operator bool() const; // Bridge McpAutomationBridgeSubsystem.cpp:517
+	R operator()(A...) const; // UClaude UnrealClaudeMCPServer.cpp:183
+};
+template <typename> class TDelegate; // Sentry SentrySubsystemInterface.h:25
+template <typename R, typename... A> class TDelegate<R(A...)> // Sentry SentrySubsystemInterface.h:25
+{
+public:
+	static TDelegate CreateLambda(Lambda<R(A...)>); // Sentry SentrySubsystem.cpp:489
+	template <typename T> static TDelegate CreateRaw(T*, R (T::*)(A...)); // Sentry SentryPerfGameStatsMonitor.cpp:26
+};
+using FSimpleDelegate = TDelegate<void()>; // Sentry SentrySettingsCustomization.cpp:373
+
+struct FMath // Sentry SentryPerfFrameTimeMonitor.cpp:24
+{
+	template <typename T> static T Max(T, T); // Sentry SentryPerfFrameTimeMonitor.cpp:24
+};
+struct FVector2D // Cesium CesiumEditor.cpp:88
+{
+	FVector2D(double, double); // UClaude SClaudeInputArea.cpp:427
+	double X, Y; // UeMcp WidgetHandlers.cpp:1414
+};
+struct FIntPoint // Cesium Cesium3DTileset.cpp:1749
+{
+	FIntPoint(int32, int32); // Sentry SentryBackBufferCapture.cpp:231
+	int32 X, Y; // Sentry SentryScreenshotUtils.cpp:40
+};
+struct FColor // Sentry SentryScreenshotUtils.cpp:39
+{
+	uint8 A; // Cesium CesiumGltfComponent.cpp:805
+};
+struct FLinearColor // Cesium CesiumEditor.cpp:271
+{
+	FLinearColor(float, float, float, float = 1); // Cesium GenerateMaterialUtility.cpp:199
+};
+bool IsRunningCommandlet(); // Sentry GenericPlatformSentrySubsystem.cpp:388

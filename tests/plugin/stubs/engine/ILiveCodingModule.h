@@ -1,0 +1,9 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct ILiveCodingModule // UClaude ScriptExecutionManager.cpp:234
+{
+	bool IsEnabledForSession() const; // UClaude ScriptExecutionManager.cpp:241
+	void Compile(); // UeMcp EditorHandlers_Build.cpp:160
+};

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct FApp // Sentry SentrySettings.cpp:184
+{
+	static const TCHAR* GetProjectName(); // Sentry SentrySettings.cpp:213
+};

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+#define WITH_DEV_AUTOMATION_TESTS 1 // UClaude CharacterToolTests.cpp:13
+namespace EAutomationTestFlags { enum Type { EditorContext = 1, EngineFilter = 2 }; } // Vibe FabServiceTests.cpp:28
+struct FAutomationTestBase // Cesium CesiumTestHelpers.cpp:22
+{
+	void AddError(const FString&); // Vibe PerformanceServiceTests.cpp:229
+	bool TestTrue(const TCHAR*, bool); // Vibe FabServiceTests.cpp:34
+};
+#define IMPLEMENT_SIMPLE_AUTOMATION_TEST(Class, Name, Flags) struct Class : FAutomationTestBase { static_assert((Flags) != 0, Name); bool RunTest(const FString&); }; // Cesium Cesium3DTileset.spec.cpp:31

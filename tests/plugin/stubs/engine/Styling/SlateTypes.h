@@ -1,0 +1,22 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct FSlateBrush {}; // Cesium ScreenCreditsWidget.cpp:32
+struct FSlateFontInfo {}; // Cesium CesiumDegreesMinutesSecondsEditor.cpp:106
+struct FSlateColor // Cesium ScreenCreditsWidget.cpp:189
+{
+	FSlateColor(const FLinearColor&); // Cesium ScreenCreditsWidget.cpp:189
+};
+enum class ECheckBoxState { Unchecked, Checked }; // Cesium SelectCesiumIonToken.cpp:428
+struct FButtonStyle {}; // Epic Runtime/SlateCore/FHyperlinkStyle
+struct FTextBlockStyle // Cesium CesiumEditor.cpp:269
+{
+	FTextBlockStyle& SetFont(const FSlateFontInfo&); // N2C N2CRichTextSyntaxHighlighter.cpp:59
+	FTextBlockStyle& SetColorAndOpacity(const FSlateColor&); // Cesium CesiumEditor.cpp:230
+};
+struct FHyperlinkStyle // Epic Runtime/SlateCore/FHyperlinkStyle
+{
+	FHyperlinkStyle& SetTextStyle(const FTextBlockStyle&); // Epic Runtime/SlateCore/FHyperlinkStyle
+	FHyperlinkStyle& SetUnderlineStyle(const FButtonStyle&); // Epic Runtime/SlateCore/FHyperlinkStyle
+};

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "Widgets/DeclarativeSyntaxSupport.h"
+
+STUB_WIDGET(SImage, SWidget) // Sentry SentrySettingsCustomization.cpp:394
+	STUB_ATTRIBUTE(const FSlateBrush*, Image) // UClaude SClaudeInputArea.cpp:345
+STUB_METHODS
+};

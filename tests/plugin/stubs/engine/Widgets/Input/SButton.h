@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Widgets/DeclarativeSyntaxSupport.h"
+
+struct ISlateStyle; // Sentry SentrySettingsCustomization.cpp:157
+STUB_WIDGET(SButton, SWidget) // Sentry SentrySettingsCustomization.cpp:263
+	FArgs& ButtonStyle(const ISlateStyle&, FName); // UClaude SClaudeInputArea.cpp:362
+	STUB_ATTRIBUTE(FText, Text) // UClaude SClaudeInputArea.cpp:101
+	STUB_EVENT(OnClicked, FReply) // Sentry SentrySettingsCustomization.cpp:267
+STUB_METHODS
+};

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "Widgets/DeclarativeSyntaxSupport.h"
+
+STUB_WIDGET(SSeparator, SWidget) // UClaude ClaudeEditorWidget.cpp:133
+STUB_METHODS
+};

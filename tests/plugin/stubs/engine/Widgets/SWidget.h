@@ -1,0 +1,39 @@
+#pragma once
+
+#include "InputCoreTypes.h"
+#include "Styling/SlateTypes.h"
+
+enum EHorizontalAlignment { HAlign_Left }; // Cesium CesiumCustomization.cpp:90
+enum EVerticalAlignment { VAlign_Top, VAlign_Center }; // Sentry SentrySettingsCustomization.cpp:192
+struct EVisibility // Cesium CesiumFeaturesMetadataViewer.cpp:85
+{
+	static const EVisibility Visible; // Cesium CesiumFeaturesMetadataViewer.cpp:85
+	static const EVisibility Collapsed; // Cesium CesiumFeaturesMetadataViewer.cpp:969
+};
+struct FMargin // Sentry SentryCrashReporterImageryCustomization.cpp:45
+{
+	FMargin(float); // Cesium CesiumFeaturesMetadataViewer.cpp:87
+	FMargin(float, float); // Sentry SentrySettingsCustomization.cpp:266
+	FMargin(float, float, float, float); // Sentry SentryCrashReporterImageryCustomization.cpp:45
+};
+struct FGeometry // Cesium CesiumIonPanel.cpp:422
+{
+	FVector2D GetLocalSize() const; // UeMcp WidgetHandlers.cpp:1413
+};
+struct FKeyEvent // UClaude SClaudeInputArea.cpp:187
+{
+	FKey GetKey() const; // UClaude SClaudeInputArea.cpp:190
+	bool IsShiftDown() const; // UClaude SClaudeInputArea.cpp:204
+};
+struct FReply // Cesium IonLoginPanel.cpp:195
+{
+	static FReply Handled(); // Sentry SentrySettingsCustomization.cpp:272
+	static FReply Unhandled(); // UClaude SClaudeInputArea.cpp:197
+};
+class SWidget // Sentry SentryScreenshotUtils.cpp:55
+{
+public:
+	virtual ~SWidget(); // Cesium CesiumIonPanel.h:18
+	virtual void Tick(const FGeometry&, const double, const float); // Epic Runtime/SlateCore/SWidget/Tick
+	void SlatePrepass(float); // Epic Runtime/SlateCore/SWidget/SlatePrepass
+};

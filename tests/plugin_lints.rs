@@ -1,0 +1,147 @@
+//! Lints for the Unreal plugin. No engine is involved: passing them does not show that Unreal compiles it.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use acp_rig::{command, layout, plugin};
+use anyhow::Result;
+use regex::Regex;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+/// The last is for the stubs' own macros.
+const CLANG_WARNINGS: [&str; 3] =
+    ["-Wshadow-all", "-Wunreachable-code-aggressive", "-Wno-gnu-zero-variadic-macro-arguments"];
+
+fn stubs() -> PathBuf {
+    layout::root().join("tests/plugin/stubs")
+}
+
+fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let paths = WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    paths
+        .filter(|path| extensions.iter().any(|wanted| path.extension().is_some_and(|found| found == *wanted)))
+        .collect()
+}
+
+/// Checks the whole module, model and glue, as one file behind the engine's macros.
+fn check_unity(compiler: &str, flags: &[&str]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let unity = folder.path().join("unity.cpp");
+    plugin::write_unity(&unity, "CoreMinimal.h", &files(&plugin::private(), &["cpp"]))?;
+    plugin::program([unity]).compiler(compiler).flags(["-isystem".into(), stubs().join("engine")]).flags(flags).check()
+}
+
+#[test]
+fn gcc_reads_the_module_as_one_cpp20_file() -> Result<()> {
+    check_unity("g++", &["-std=c++20", "-DPLATFORM_WINDOWS=0"])
+}
+
+#[test]
+fn clang_reads_the_module_as_one_cpp20_file() -> Result<()> {
+    check_unity("clang++", &[&["-std=c++20", "-DPLATFORM_WINDOWS=1"], &CLANG_WARNINGS[..]].concat())
+}
+
+/// A unity build hides missing includes. The model gets no stubs, so it cannot come to need the engine.
+#[test]
+fn clang_reads_each_file_alone_as_cpp17() -> Result<()> {
+    let check = |sources| plugin::program(sources).compiler("clang++").flags(CLANG_WARNINGS);
+    let (model, mut glue) = (plugin::model_sources()?, files(&plugin::private(), &["cpp"]));
+    glue.retain(|file| !model.contains(file));
+    check(model).check()?;
+    check(glue).flags(["-DPLATFORM_WINDOWS=0".into(), "-isystem".into(), stubs().join("engine")]).check()
+}
+
+#[test]
+fn the_benchmark_compiles() -> Result<()> {
+    plugin::program(layout::files_in(&layout::root().join("bench/game-thread"), "cpp")?).compiler("clang++").check()
+}
+
+#[test]
+fn the_source_is_formatted() -> Result<()> {
+    let mut sources = files(&plugin::private(), &["h", "cpp"]);
+    for folder in ["tests/plugin", "bench/game-thread"] {
+        sources.extend(files(&layout::root().join(folder), &["h", "cpp"]));
+    }
+    sources.retain(|file| !file.starts_with(stubs()));
+    let style = format!("--style=file:{}", layout::root().join("unreal-sample/.clang-format").display());
+    command::read(Command::new("clang-format").args([&style, "--dry-run", "-Werror"]).args(sources)).map(drop)
+}
+
+#[test]
+fn every_stubbed_declaration_cites_a_public_source() -> Result<()> {
+    let sources = fs::read_to_string(stubs().join("README.md"))?;
+    let citation = Regex::new(r" // (?:(Epic) [\w/]+|(\w+) [\w.]+:\d+)$")?;
+    let declares_nothing = Regex::new(r"^\s*(|[{}];?|#include .*|#pragma once|//.*|public:|protected:|STUB_METHODS)$")?;
+    let mut cited = 0;
+    for file in files(&stubs().join("engine"), &["h"]) {
+        for line in fs::read_to_string(&file)?.lines().filter(|line| !declares_nothing.is_match(line)) {
+            let source = citation.captures(line).and_then(|found| found.get(1).or(found.get(2)));
+            let is_known = source.is_some_and(|source| sources.contains(&format!("| `{} ", source.as_str())));
+            assert!(is_known, "{}: {line}", file.display());
+            cited += 1;
+        }
+    }
+    assert!(cited > 300, "only {cited} declarations were found");
+    Ok(())
+}
+
+/// The header tool insists on this order, and a config property could be set by a file in the project.
+#[test]
+fn the_settings_class_suits_the_header_tool_and_reads_no_ini() -> Result<()> {
+    let config_property = Regex::new(r"(?i)UPROPERTY\([^)]*config")?;
+    let mut reflected = 0;
+    for file in files(&plugin::private(), &["h", "cpp"]) {
+        let text = fs::read_to_string(&file)?;
+        assert!(text.is_ascii(), "MSVC may read {} in another code page", file.display());
+        assert!(!config_property.is_match(&text), "{}", file.display());
+        if text.contains("UCLASS(") {
+            let generated = format!("#include \"{}.generated.h\"", file.file_stem().unwrap().display());
+            assert_eq!(text.lines().rfind(|line| line.starts_with("#include")), Some(generated.as_str()));
+            reflected += 1;
+        }
+    }
+    assert_eq!(reflected, 1);
+    Ok(())
+}
+
+#[test]
+fn the_build_rules_find_each_platforms_library() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (program, plugin_dir) = (folder.path().join("rules.exe"), folder.path().join("My Plugin"));
+    let mut mcs = Command::new("mcs");
+    mcs.args(["-warn:4", "-warnaserror+", &format!("-out:{}", program.display())])
+        .arg(stubs().join("UnrealBuildTool.cs"));
+    command::read(mcs.arg(plugin::folder().join("Source/UnrealAcp/UnrealAcp.Build.cs")))?;
+
+    let descriptor: Value = serde_json::from_slice(&fs::read(plugin::folder().join("UnrealAcp.uplugin"))?)?;
+    assert_eq!(descriptor["VersionName"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(descriptor["Modules"][0]["PlatformAllowList"], serde_json::json!(["Win64", "Linux", "Mac"]));
+    let loader = fs::read_to_string(plugin::private().join("Model/AcpApi.cpp"))?;
+    let third_party = plugin_dir.join("Source/ThirdParty/UnrealAcpLibrary");
+    for (platform, name) in [("Win64", "unreal_acp.dll"), ("Linux", "libunreal_acp.so"), ("Mac", "libunreal_acp.dylib")]
+    {
+        let rules = || command::read(Command::new("mono").args([&program, &plugin_dir]).arg(platform));
+        assert!(!rules()?.contains("runtime "), "a missing library must not fail the build");
+        let library = third_party.join(platform).join(name);
+        layout::write(&library, "")?;
+        let asked = rules()?;
+        assert!(asked.ends_with(&format!(
+            "include {}/include\nruntime {}\n",
+            third_party.display(),
+            library.display()
+        )));
+        assert_eq!(asked.contains("module LiveCoding\n"), platform == "Win64");
+        assert!(loader.contains(&format!("\"{platform}/{name}\"")), "the loader looks elsewhere");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_sample_project_enables_the_plugin() -> Result<()> {
+    let project: Value = serde_json::from_slice(&fs::read(layout::root().join("unreal-sample/AcpSample.uproject"))?)?;
+    assert_eq!(project["Plugins"], serde_json::json!([{"Name": "UnrealAcp", "Enabled": true}]));
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! The Unreal plugin's C++, compiled as strictly as the engine would.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::{CProgram, Language, layout};
+
+/// The plugin in the sample project.
+pub fn folder() -> PathBuf {
+    layout::root().join("unreal-sample/Plugins/UnrealAcp")
+}
+
+/// The root of its includes.
+pub fn private() -> PathBuf {
+    folder().join("Source/UnrealAcp/Private")
+}
+
+/// The files that need no engine.
+pub fn model_sources() -> Result<Vec<PathBuf>> {
+    layout::files_in(&private().join("Model"), "cpp")
+}
+
+/// A program of these sources that can include the plugin's headers. For gcc and clang.
+pub fn program(sources: impl IntoIterator<Item = impl AsRef<Path>>) -> CProgram {
+    let flags = ["-fno-exceptions", "-fno-rtti", "-Wshadow", "-Wundef", "-Wconversion"];
+    CProgram::new(Language::Cpp17, sources).include(private()).include("tests/plugin").flags(flags)
+}
+
+/// Writes one file that includes `first` and then all of `sources`, as the engine's unity build does.
+pub fn write_unity(path: &Path, first: &str, sources: &[PathBuf]) -> Result<()> {
+    let includes = std::iter::once(Path::new(first)).chain(sources.iter().map(PathBuf::as_path));
+    layout::write(path, includes.map(|file| format!("#include \"{}\"\n", file.display())).collect::<String>())
+}

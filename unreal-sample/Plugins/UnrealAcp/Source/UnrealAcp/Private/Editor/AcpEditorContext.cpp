@@ -1,0 +1,100 @@
+// What the panel reads from the editor, when a prompt is sent or something is attached.
+#include "Editor/AcpEditorHost.h"
+
+#include "AssetRegistry/AssetData.h"
+#include "ContentBrowserModule.h"
+#include "Editor.h"
+#include "Engine/Selection.h"
+#include "Engine/World.h"
+#include "FileHelpers.h"
+#include "GameFramework/Actor.h"
+#include "IContentBrowserSingleton.h"
+#include "ImageUtils.h"
+#include "Misc/App.h"
+#include "Misc/EngineVersion.h"
+#include "Misc/PackageName.h"
+#include "Misc/Paths.h"
+#include "Modules/ModuleManager.h"
+#include "UObject/Package.h"
+#include "UnrealClient.h"
+
+#include "Editor/AcpStrings.h"
+
+static Acp::FEditorObject AcpDescribeActor(const AActor& Actor)
+{
+	return {
+		AcpToUtf8(Actor.GetActorLabel()), AcpToUtf8(Actor.GetClass()->GetName()), AcpToUtf8(Actor.GetPathName()), ""};
+}
+
+static Acp::FEditorObject AcpDescribeAsset(const FAssetData& Asset)
+{
+	const std::string ClassName = AcpToUtf8(Asset.AssetClassPath.GetAssetName().ToString());
+	FString File;
+	FPackageName::TryConvertLongPackageNameToFilename(
+		Asset.PackageName.ToString(), File, ClassName == "World" ? TEXT(".umap") : TEXT(".uasset"));
+	return {AcpToUtf8(Asset.AssetName.ToString()), ClassName, AcpToUtf8(Asset.GetObjectPathString()),
+		AcpToUtf8(FPaths::ConvertRelativePathToFull(File))};
+}
+
+Acp::FEditorContext FAcpEditorHost::Context() const
+{
+	Acp::FEditorContext Found;
+	Found.ProjectName = AcpToUtf8(FApp::GetProjectName());
+	Found.EngineVersion = AcpToUtf8(FEngineVersion::Current().ToString());
+	Found.LogErrors = RecentErrors.Sample();
+	if (GEditor == nullptr)
+	{
+		return Found;
+	}
+	if (const UWorld* const World = GEditor->GetEditorWorldContext().World())
+	{
+		Found.Map = AcpToUtf8(World->GetOutermost()->GetName());
+	}
+	Found.PlayState = !GEditor->IsPlaySessionInProgress() ? ACP_PLAY_STOPPED
+		: GEditor->bIsSimulatingInEditor                  ? ACP_PLAY_SIMULATING
+														  : ACP_PLAY_PLAYING;
+
+	for (FSelectionIterator It = GEditor->GetSelectedActorIterator(); It; ++It)
+	{
+		if (const AActor* const Actor = Cast<AActor>(*It))
+		{
+			Found.Actors.Add([Actor] { return AcpDescribeActor(*Actor); });
+		}
+	}
+
+	TArray<FAssetData> Assets;
+	FModuleManager::LoadModuleChecked<FContentBrowserModule>(TEXT("ContentBrowser")).Get().GetSelectedAssets(Assets);
+	for (const FAssetData& Asset : Assets)
+	{
+		Found.Assets.Add([&Asset] { return AcpDescribeAsset(Asset); });
+	}
+
+	TArray<UPackage*> Dirty;
+	FEditorFileUtils::GetDirtyWorldPackages(Dirty);
+	FEditorFileUtils::GetDirtyContentPackages(Dirty);
+	for (const UPackage* const Package : Dirty)
+	{
+		Found.DirtyPackages.Add([Package] { return AcpToUtf8(Package->GetName()); });
+	}
+	return Found;
+}
+
+std::string FAcpEditorHost::CaptureViewport()
+{
+	FViewport* Viewport = GEditor != nullptr ? GEditor->GetPIEViewport() : nullptr;
+	Viewport = Viewport == nullptr && GEditor != nullptr ? GEditor->GetActiveViewport() : Viewport;
+	const FIntPoint Extent = Viewport != nullptr ? Viewport->GetSizeXY() : FIntPoint(0, 0);
+	TArray<FColor> Pixels;
+	if (Extent.X <= 0 || Extent.Y <= 0 || !Viewport->ReadPixels(Pixels) || Pixels.Num() != Extent.X * Extent.Y)
+	{
+		return {};
+	}
+	// The viewport's alpha is not opacity.
+	for (FColor& Pixel : Pixels)
+	{
+		Pixel.A = 255;
+	}
+	TArray64<uint8> Png;
+	FImageUtils::PNGCompressImageArray(Extent.X, Extent.Y, Pixels, Png);
+	return std::string(reinterpret_cast<const char*>(Png.GetData()), static_cast<size_t>(Png.Num()));
+}

@@ -1,0 +1,62 @@
+#include "Model/AcpApi.h"
+
+namespace Acp
+{
+std::string LibraryPath(const std::string& PluginDir)
+{
+#if defined(_WIN32)
+	const char* const File = "Win64/unreal_acp.dll";
+#elif defined(__APPLE__)
+	const char* const File = "Mac/libunreal_acp.dylib";
+#else
+	const char* const File = "Linux/libunreal_acp.so";
+#endif
+	return PluginDir + "/Source/ThirdParty/UnrealAcpLibrary/" + File;
+}
+
+FApi LoadApi(const std::string& Path, const FDynamicLoader& Loader)
+{
+	const auto Refuse = [&Path](const std::string& Cause)
+	{
+		FApi Unusable;
+		Unusable.Problem = "The agent library " + Path + " " + Cause +
+			" Run `cargo xtask install PROJECT` on this computer, then restart the editor.";
+		return Unusable;
+	};
+	if (!Loader.Exists(Path))
+	{
+		return Refuse("is missing. Version control often leaves libraries out.");
+	}
+	void* const Library = Loader.Open(Path);
+	if (Library == nullptr)
+	{
+		return Refuse("could not be loaded. It may be damaged or built for another system; Linux needs glibc 2.34.");
+	}
+
+	FApi Api;
+	const char* Missing = nullptr;
+#define UNREAL_ACP_FIND(Name) \
+	Api.Name = reinterpret_cast<decltype(Api.Name)>(Loader.Find(Library, #Name)); \
+	Missing = Missing == nullptr && Api.Name == nullptr ? #Name : Missing;
+	UNREAL_ACP_CALLS(UNREAL_ACP_FIND)
+#undef UNREAL_ACP_FIND
+
+	// The version first: it explains a missing call better than the call's name does.
+	if (Api.acp_abi_version != nullptr)
+	{
+		const int Major = static_cast<int>(Api.acp_abi_version() >> 16);
+		const int Minor = static_cast<int>(Api.acp_abi_version() & 0xffff);
+		if (Major != ACP_ABI_MAJOR || Minor < ACP_ABI_MINOR)
+		{
+			return Refuse("has ABI " + std::to_string(Major) + "." + std::to_string(Minor) + ", but the plugin needs " +
+				std::to_string(ACP_ABI_MAJOR) + "." + std::to_string(ACP_ABI_MINOR) + ".");
+		}
+	}
+	if (Missing != nullptr)
+	{
+		return Refuse(std::string("has no ") + Missing + ".");
+	}
+	Api.Problem.clear();
+	return Api;
+}
+} // namespace Acp

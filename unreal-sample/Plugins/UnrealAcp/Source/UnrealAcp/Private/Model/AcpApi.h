@@ -1,0 +1,83 @@
+// The library's calls, looked up by name. Nothing links to it, so a missing file is a message and not a failed module.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "acp.h"
+
+#define UNREAL_ACP_CALLS(X) \
+	X(acp_abi_version) \
+	X(acp_status_text) \
+	X(acp_start) \
+	X(acp_tick) \
+	X(acp_destroy) \
+	X(acp_send_prompt) \
+	X(acp_respond_permission) \
+	X(acp_request_detail) \
+	X(acp_respond_elicitation) \
+	X(acp_cancel) \
+	X(acp_withdraw) \
+	X(acp_set_selector) \
+	X(acp_stop) \
+	X(acp_restart) \
+	X(acp_open_session) \
+	X(acp_close_session) \
+	X(acp_delete_session) \
+	X(acp_list_sessions) \
+	X(acp_login) \
+	X(acp_logout) \
+	X(acp_set_context) \
+	X(acp_preview_context) \
+	X(acp_validate) \
+	X(acp_list_agents) \
+	X(acp_request_diagnostics) \
+	X(acp_list_changes) \
+	X(acp_request_diff) \
+	X(acp_preview_undo) \
+	X(acp_undo)
+
+namespace Acp
+{
+struct FApi
+{
+#define UNREAL_ACP_DECLARE(Name) decltype(&::Name) Name = nullptr;
+	UNREAL_ACP_CALLS(UNREAL_ACP_DECLARE)
+#undef UNREAL_ACP_DECLARE
+
+	// Why the library cannot be used, and what to do. While it is set, every call above is null.
+	std::string Problem = "The agent library has not been loaded.";
+
+	bool IsLoaded() const
+	{
+		return Problem.empty();
+	}
+};
+
+// The platform's dynamic loader. It needs no way to close: the library stays until the process ends.
+struct FDynamicLoader
+{
+	std::function<bool(const std::string& Path)> Exists;
+	std::function<void*(const std::string& Path)> Open;
+	std::function<void*(void* Library, const char* Name)> Find;
+};
+
+// Where this platform's library is in the plugin's folder.
+std::string LibraryPath(const std::string& PluginDir);
+
+FApi LoadApi(const std::string& Path, const FDynamicLoader& Loader);
+
+inline std::string_view View(acp_str String)
+{
+	return {String.ptr, String.len};
+}
+inline std::string Own(acp_str String)
+{
+	return std::string(View(String));
+}
+inline acp_str Str(std::string_view String)
+{
+	return {String.data(), String.size()};
+}
+} // namespace Acp

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "Model/AcpApi.h"
+#include "Model/AcpHost.h"
+#include "Model/AcpSlice.h"
+
+namespace Acp
+{
+struct FAttachment
+{
+	std::string Label;
+	uint32_t Kind = ACP_ATTACH_FILE;
+	std::string Path;
+	std::string Data;
+};
+
+// Owns an acp_client. Only Close and the destructor ever wait.
+class FClient
+{
+public:
+	explicit FClient(const FApi& InApi)
+		: Api(InApi)
+	{
+	}
+	FClient(const FClient&) = delete;
+	FClient& operator=(const FClient&) = delete;
+	~FClient() { Close(); }
+
+	// Returns an ACP_STATUS_*. The client before must be gone.
+	int32_t Start(const std::string& ProjectDir, const FSettings& Settings, uint32_t OpenMode);
+
+	// Destroys the client on another thread. IsGone says when that is over.
+	void Release();
+	bool IsGone();
+	// Destroys it here and now.
+	void Close();
+
+	bool IsOpen() const { return Handle != nullptr; }
+	const FApi& Library() const { return Api; }
+
+	// Call(&FApi::acp_cancel, Session) is acp_cancel(client, Session).
+	template <typename FCall, typename... FArguments> acp_id Call(FCall FApi::*Function, FArguments... Arguments) const
+	{
+		return IsOpen() ? (Api.*Function)(Handle, Arguments...) : acp_id{ACP_STATUS_NOT_READY};
+	}
+
+	acp_id SetContext(const FEditorContext& Context) const;
+	acp_id SendPrompt(
+		acp_id Session, const std::string& Text, const std::vector<FAttachment>& Attachments, bool bWithContext) const;
+
+	// Hands events to Apply until there are no more or the slice is over. An event for which Apply returns false
+	// comes again. What is left over stays valid, since the library is not ticked until all of it has been taken.
+	template <typename FApply> void Drain(FSlice& Slice, FApply&& Apply)
+	{
+		constexpr size_t TickBytes = 128 * 1024;
+		while (IsOpen() && !Slice.IsOver())
+		{
+			if (Taken == Events.count)
+			{
+				Events = Api.acp_tick(Handle, TickBytes);
+				Taken = 0;
+			}
+			if (Events.count == 0 || !Apply(*Events.items[Taken]))
+			{
+				return;
+			}
+			Slice.Spend(0);
+			Slice.Rewind();
+			++Taken;
+		}
+	}
+
+private:
+	const FApi Api;
+	acp_client* Handle = nullptr;
+	acp_events Events{};
+	size_t Taken = 0;
+	std::thread Destroyer;
+	std::atomic<bool> bDestroying{false};
+};
+} // namespace Acp

@@ -1,0 +1,164 @@
+// What there is to draw, as plain data. Style is a range beside the text, so no text is ever read as markup.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "acp.h"
+
+namespace Acp
+{
+class FPanel;
+
+using FAction = std::function<void(FPanel&)>;
+
+enum class ETone : uint8_t
+{
+	Normal,
+	Quiet,
+	Accent,
+	Good,
+	Warning,
+	Bad,
+};
+
+struct FLink
+{
+	// An ACP_LINK_*.
+	uint32_t Kind = ACP_LINK_NONE;
+	uint32_t Line = 0;
+	std::string Target;
+};
+
+// Text in one style, without line breaks.
+struct FRun
+{
+	std::string Text;
+	ETone Tone = ETone::Normal;
+	// ACP_STYLE_* bits.
+	uint32_t Style = 0;
+	// 1 to 6 in a heading.
+	uint32_t Heading = 0;
+	FLink Link;
+
+	bool operator==(const FRun& Other) const;
+};
+
+// Selectable, wrapped text.
+struct FStyledText
+{
+	std::vector<std::vector<FRun>> Lines;
+
+	// Line breaks in Text start new lines. Characters that could hide or reorder text are made visible.
+	FStyledText& Add(std::string_view Text, ETone Tone = ETone::Normal, uint32_t Style = 0, uint32_t Heading = 0,
+		const FLink& Link = {});
+	// Starts a new line unless there is no text yet.
+	FStyledText& Break();
+	std::string Plain() const;
+};
+
+struct FMenuChoice
+{
+	// Entries that follow each other with one group are shown under its name.
+	std::string Group;
+	std::string Label;
+	std::string Tip;
+	FAction Action;
+	bool bCurrent = false;
+};
+
+enum class EControl : uint8_t
+{
+	Button,
+	PrimaryButton,
+	QuietButton,
+	Toggle,
+	Input,
+	Menu,
+};
+
+struct FControl
+{
+	EControl Kind = EControl::Button;
+	// For an input, the hint.
+	std::string Label;
+	std::string Tip;
+	bool bEnabled = true;
+	bool bOn = false;
+	// For a button or a toggle.
+	FAction Action;
+	// For an input.
+	std::string Value;
+	std::function<void(FPanel&, const std::string&)> Edit;
+	// For a menu; called when it opens.
+	std::function<std::vector<FMenuChoice>(const FPanel&)> Choices;
+};
+
+struct FPicture
+{
+	std::string MimeType;
+	std::string File;
+};
+
+// A part's background.
+enum class ELook : uint8_t
+{
+	Plain,
+	User,
+	Code,
+	Quote,
+	Band,
+	Rule,
+};
+
+// One strip across the panel: a marker, columns of text, then controls. Without text, the controls wrap.
+struct FPart
+{
+	// What it is about, such as a row or a permission. Widgets are never reused for something else.
+	acp_id Subject = 0;
+	ELook Look = ELook::Plain;
+	uint32_t Indent = 0;
+	// It has some room above it.
+	bool bSpaced = false;
+	std::string Marker;
+	ETone MarkerTone = ETone::Quiet;
+	std::vector<FStyledText> Cells;
+	std::vector<FControl> Controls;
+	// How many of the controls come before the text.
+	size_t LeadingControls = 0;
+	std::shared_ptr<const FPicture> Picture;
+
+	// The last column, which is made if there is none.
+	FStyledText& Text();
+	FControl& Button(std::string_view Label, FAction Action, EControl Kind = EControl::Button);
+	FControl& Toggle(std::string_view Label, bool bOn, FAction Action);
+	FControl& Menu(std::string_view Label, std::function<std::vector<FMenuChoice>(const FPanel&)> Choices);
+
+	// Whether widgets made for Other can show this part by taking its text, labels and states.
+	bool FitsWidgetsOf(const FPart& Other) const;
+};
+
+// One entry of the virtualised list, or one region of the panel.
+struct FItem
+{
+	std::vector<FPart> Parts;
+
+	FPart& Add(ELook Look = ELook::Plain, bool bSpaced = false);
+	// A part that is only this text.
+	FPart& Say(std::string_view Text, ETone Tone = ETone::Normal, uint32_t Style = 0);
+	FItem& About(acp_id Subject);
+};
+
+// The start of Text as one line that is safe to show, for a label.
+std::string Brief(std::string_view Text, size_t Bytes = 80);
+
+// The longest start of Text within Bytes that ends between characters.
+std::string_view Head(std::string_view Text, size_t Bytes);
+
+// "1 file", "2 files".
+std::string Counted(size_t Count, const char* Noun);
+} // namespace Acp

@@ -1,0 +1,163 @@
+#include "Model/AcpPolicy.h"
+
+#include <initializer_list>
+
+namespace Acp
+{
+std::string Lowered(std::string_view Text)
+{
+	std::string Lower(Text);
+	for (char& Letter : Lower)
+	{
+		Letter = Letter >= 'A' && Letter <= 'Z' ? static_cast<char>(Letter - 'A' + 'a') : Letter;
+	}
+	return Lower;
+}
+
+static std::string WithSlashes(std::string_view Path)
+{
+	std::string Slashed(Path);
+	for (char& Letter : Slashed)
+	{
+		Letter = Letter == '\\' ? '/' : Letter;
+	}
+	return Slashed;
+}
+
+static bool BeginsWith(std::string_view Text, std::string_view Start)
+{
+	return Text.substr(0, Start.size()) == Start;
+}
+
+static bool HasExtension(std::string_view Path, std::initializer_list<std::string_view> Extensions)
+{
+	const size_t Dot = Path.rfind('.');
+	const std::string Found = Dot == Path.npos ? "" : Lowered(Path.substr(Dot + 1));
+	for (const std::string_view Extension : Extensions)
+	{
+		if (Found == Extension)
+		{
+			return true;
+		}
+	}
+	return false;
+}
+
+// The target may end up on a browser's or a code editor's command line.
+static bool IsPlainTarget(std::string_view Target, std::string_view Refused)
+{
+	for (const char Letter : Target)
+	{
+		if (static_cast<unsigned char>(Letter) < 0x20 || Refused.find(Letter) != Refused.npos)
+		{
+			return false;
+		}
+	}
+	return Target.size() <= 8192;
+}
+
+bool MayOpen(const FLink& Link)
+{
+	switch (Link.Kind)
+	{
+	case ACP_LINK_WEB:
+	{
+		const std::string Start = Lowered(Head(Link.Target, 8));
+		return (BeginsWith(Start, "http://") || BeginsWith(Start, "https://")) &&
+			IsPlainTarget(Link.Target, " \"\\`<>");
+	}
+	case ACP_LINK_ASSET:
+		return BeginsWith(Link.Target, "/") && Link.Target.size() < 512 && Link.Target.find("//") == Link.Target.npos &&
+			Link.Target.find("..") == Link.Target.npos && IsPlainTarget(Link.Target, " \"'\\*?<>|,");
+	case ACP_LINK_SOURCE:
+		// Merely looking at a network share gives the user's Windows credentials to its server.
+		return !BeginsWith(WithSlashes(Link.Target), "//") && Link.Target.find(':', 2) == Link.Target.npos &&
+			IsPlainTarget(Link.Target, "\"`$%*?<>|") &&
+			HasExtension(Link.Target,
+				{"c", "cc", "cpp", "cxx", "h", "hpp", "hxx", "inl", "mm", "cs", "usf", "ush", "hlsl", "verse", "py",
+					"rs", "ts", "ini", "uproject", "uplugin", "json", "xml", "yaml", "yml", "toml", "csv", "md", "txt",
+					"log"});
+	default:
+		return false;
+	}
+}
+
+FLink SourceLink(std::string_view Path, uint32_t Line)
+{
+	FLink Link{ACP_LINK_SOURCE, Line, std::string(Path)};
+	return MayOpen(Link) ? Link : FLink{};
+}
+
+std::string Absolute(std::string_view ProjectDir, std::string_view Path)
+{
+	const std::string Slashed = WithSlashes(Path);
+	if (BeginsWith(Slashed, "/") || Slashed.find(':') == 1)
+	{
+		return Slashed;
+	}
+	const std::string Root = WithSlashes(ProjectDir);
+	return Root + (!Root.empty() && Root.back() == '/' ? "" : "/") + Slashed;
+}
+
+std::string InsideProject(std::string_view ProjectDir, std::string_view Path)
+{
+	const std::string Root = Absolute(ProjectDir, "");
+	const std::string Whole = Absolute(ProjectDir, Path);
+	const bool bOnDrive = Root.find(':') == 1;
+	const bool bInside = bOnDrive ? BeginsWith(Lowered(Whole), Lowered(Root)) : BeginsWith(Whole, Root);
+	return bInside && (Whole + "/").find("/../", Root.size() - 1) == Whole.npos ? Whole.substr(Root.size()) : "";
+}
+
+ERebuild RebuildAfter(std::string_view Path)
+{
+	if (HasExtension(Path, {"h", "hpp", "hxx", "cs", "uproject", "uplugin"}))
+	{
+		return ERebuild::Everything;
+	}
+	return HasExtension(Path, {"c", "cc", "cpp", "cxx", "inl", "m", "mm"}) ? ERebuild::Code : ERebuild::Nothing;
+}
+
+static std::string QuoteWord(std::string_view Word, EShell Shell)
+{
+	std::string Quoted = "'";
+	for (size_t At = 0; At < Word.size(); ++At)
+	{
+		// PowerShell also ends a string at the curly quotes U+2018 to U+201B.
+		const std::string_view Three = Word.substr(At, 3);
+		if (Shell == EShell::PowerShell && Three.size() == 3 && Three >= "\xe2\x80\x98" && Three <= "\xe2\x80\x9b")
+		{
+			Quoted += Three;
+		}
+		if (Word[At] == '\'')
+		{
+			Quoted += Shell == EShell::Posix ? "'\\'" : "'";
+		}
+		Quoted += Word[At];
+	}
+	return Quoted + "'";
+}
+
+std::string FTerminalCommand::Quoted(EShell Shell) const
+{
+	const bool bPosix = Shell == EShell::Posix;
+	std::string Line;
+	if (!Folder.empty())
+	{
+		Line =
+			bPosix ? "cd " + QuoteWord(Folder, Shell) + " && " : "cd -LiteralPath " + QuoteWord(Folder, Shell) + "; ";
+	}
+	Line += bPosix && !Environment.empty() ? "env -- " : "";
+	for (const auto& [Name, Value] : Environment)
+	{
+		Line += bPosix ? QuoteWord(Name + "=" + Value, Shell) + " "
+					   : "[Environment]::SetEnvironmentVariable(" + QuoteWord(Name, Shell) + ", " +
+				QuoteWord(Value, Shell) + "); ";
+	}
+	Line += bPosix ? "" : "& ";
+	for (const std::string& Word : Words)
+	{
+		Line += (&Word == &Words.front() ? "" : " ") + QuoteWord(Word, Shell);
+	}
+	return Line;
+}
+} // namespace Acp
