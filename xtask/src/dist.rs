@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use acp_rig::{CProgram, Language, command, layout};
 use anyhow::{Context, Result};
 
-use crate::header;
+use crate::{header, plugin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -26,6 +26,7 @@ pub struct Dist {
     pub root: PathBuf,
     pub library: PathBuf,
     pub chat: PathBuf,
+    pub plugin: PathBuf,
 }
 
 pub fn run(args: &[String]) -> Result<()> {
@@ -40,6 +41,7 @@ pub fn build(profile: Profile) -> Result<Dist> {
         // Windows looks for a DLL beside the program.
         library: root.join(if cfg!(windows) { "bin" } else { "lib" }).join(layout::library_name()),
         chat: root.join("bin").join(format!("acp-chat{EXE_SUFFIX}")),
+        plugin: root.join(plugin::NAME),
         root,
     };
     if dist.root.exists() {
@@ -51,6 +53,7 @@ pub fn build(profile: Profile) -> Result<Dist> {
         layout::copy(&built.join(from_cargo), &dist.root.join("lib").join(usual))?;
     }
     write_package_files(&dist)?;
+    plugin::package(&dist.plugin, &dist.library)?;
     let chat = CProgram::new(Language::C99, acp_rig::chat_sources()?).optimized(profile == Profile::Release);
     chat.link(&built).load_relative("../lib").build(&dist.chat)?;
     Ok(dist)

@@ -9,6 +9,7 @@ mod header;
 mod lanes;
 mod lint;
 mod node;
+mod plugin;
 mod test;
 
 use std::process::ExitCode;
@@ -36,6 +37,12 @@ const TASKS: &[Task] = &[
         run: chat::run,
     },
     Task { name: "dist", arguments: "[--debug]", about: "build the package in target/dist", run: dist::run },
+    Task {
+        name: "install",
+        arguments: "[--debug] PROJECT",
+        about: "copy the editor plugin into an Unreal project",
+        run: plugin::run_install,
+    },
     Task { name: "header", arguments: "", about: "regenerate include/acp.h", run: header::run },
     Task {
         name: "bench",
