@@ -2,6 +2,7 @@
 
 mod api;
 mod floods;
+mod game_thread;
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ struct Part {
 const PARTS: &[Part] = &[
     Part { name: "floods", rows: floods::NAMES, run: floods::run },
     Part { name: "api", rows: api::NAMES, run: api::run },
+    Part { name: "game-thread", rows: game_thread::NAMES, run: game_thread::run },
 ];
 
 pub fn run(args: &[String]) -> Result<()> {

@@ -1,0 +1,67 @@
+// panel LIBRARY SESSIONS AGENT [ARG...]: the plugin's view model under a flood, with the tab open. A frame is the
+// panel's tick and a new description of whatever changed on screen. Slate's own work is not in it.
+#include <cstdlib>
+#include <filesystem>
+
+#include "frames.h"
+#include "screen.h"
+
+int main(int Count, char** Arguments)
+{
+	FPretendEditor Editor;
+	Editor.Project = std::filesystem::current_path();
+	Editor.Current.Program = Arguments[3];
+	Editor.Current.Arguments.assign(Arguments + 4, Arguments + Count);
+	Acp::FPanel Panel(LoadByDlopen(Arguments[1]), Editor);
+	// A tall panel.
+	FScreen Screen(Panel, 80);
+	const auto RunUntil = [&](FFrames& Frames, const auto& IsDone)
+	{
+		for (int Frame = 0; !IsDone(); ++Frame)
+		{
+			if (Frame > 60 * 120)
+			{
+				std::fputs(Screen.Text().c_str(), stderr);
+				std::exit(1);
+			}
+			Frames.Run([&] { Panel.Tick(), Screen.Draw(); });
+		}
+	};
+	const auto Shows = [&](Acp::ERegion Region, const char* Words)
+	{ return [&Screen, Region, Words] { return Screen.Text(Region).find(Words) != std::string::npos; }; };
+
+	FFrames Setup, Flood;
+	Panel.Open();
+	RunUntil(Setup, [&] { return Screen.Click("Start"); });
+	for (int Session = std::atoi(Arguments[2]); Session > 0; --Session)
+	{
+		RunUntil(Setup, Shows(Acp::ERegion::Header, "Ready"));
+		Panel.EditDraft("go");
+		Panel.OnKey(Acp::EComposerKey::Enter);
+		if (Session > 1)
+		{
+			Screen.Click("New chat");
+			Screen.Draw();
+		}
+	}
+	RunUntil(Flood, Shows(Acp::ERegion::CardButtons, "Allow"));
+
+	size_t TextBytes = 0, ToolCalls = 0;
+	for (const Acp::FMenuChoice& Choice : Screen.Menu("Chats"))
+	{
+		if (Choice.Group == "Open")
+		{
+			Panel.Run(Choice.Action);
+			const Acp::TPaged<Acp::FRow>& Rows = Panel.Shown()->AllRows();
+			for (size_t Index = 0; Index < Rows.Num(); ++Index)
+			{
+				TextBytes += Rows[Index].Kind == ACP_ROW_AGENT ? Rows[Index].Body.Plain().size() : 0;
+				ToolCalls += Rows[Index].Kind == ACP_ROW_TOOL && Rows[Index].Progress == ACP_PROGRESS_COMPLETED;
+			}
+		}
+	}
+	Screen.Click("Allow");
+	Screen.Draw();
+	RunUntil(Setup, Shows(Acp::ERegion::Header, "Ready"));
+	Flood.Print(TextBytes, ToolCalls);
+}
