@@ -38,7 +38,11 @@ async function blocks(tool: string, args: Record<string, unknown>, sessionID = "
   }
 }
 
-async function misjudged(items: string[], isBlocked: boolean, judge: (item: string) => Promise<boolean>): Promise<string[]> {
+async function misjudged(
+  items: string[],
+  isBlocked: boolean,
+  judge: (item: string) => Promise<boolean>,
+): Promise<string[]> {
   const verdicts = await Promise.all(items.map(judge));
   return items.filter((_, index) => verdicts[index] !== isBlocked);
 }

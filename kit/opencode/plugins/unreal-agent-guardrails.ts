@@ -129,7 +129,10 @@ function readOnly(layers: Rules[]): Rules {
 }
 
 function matches(pattern: string, name: string): boolean {
-  const source = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*").replaceAll("?", ".");
+  const source = pattern
+    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
+    .replaceAll("*", ".*")
+    .replaceAll("?", ".");
   return new RegExp(`^${source.replace(/ \.\*$/, "( .*)?")}$`, "s").test(name);
 }
 
@@ -174,7 +177,9 @@ class Place {
   changing(paths: string[]): string | undefined {
     const asset = paths.find((path) => {
       const file = onDisk(this.resolve(path));
-      return isAssetName(file) || (this.inner(path) !== undefined && existsSync(file) && isAssetName(realpathSync(file)));
+      return (
+        isAssetName(file) || (this.inner(path) !== undefined && existsSync(file) && isAssetName(realpathSync(file)))
+      );
     });
     return asset === undefined ? undefined : `${asset} is a binary asset. Assets ${ASSETS}`;
   }
@@ -182,7 +187,9 @@ class Place {
   removing(paths: string[]): string | undefined {
     const folder = paths.find((path) => this.holdsAssets(path));
     if (folder !== undefined) return `${folder} holds the project's assets. They ${ASSETS}`;
-    const vital = paths.find((path) => /^(source|config|plugins|\.git|[^/]*\.uproject)(\/\*+)?$/.test(this.inner(path) ?? ""));
+    const vital = paths.find((path) =>
+      /^(source|config|plugins|\.git|[^/]*\.uproject)(\/\*+)?$/.test(this.inner(path) ?? ""),
+    );
     return vital === undefined ? this.changing(paths) : `removing ${vital} would destroy the project. Ask the user.`;
   }
 
@@ -227,7 +234,9 @@ function onDisk(path: string): string {
 
 function findsAsset(folder: string): boolean {
   const entries = readdirSync(folder, { withFileTypes: true });
-  return entries.some((entry) => (entry.isDirectory() ? findsAsset(`${folder}/${entry.name}`) : isAssetName(entry.name)));
+  return entries.some((entry) =>
+    entry.isDirectory() ? findsAsset(`${folder}/${entry.name}`) : isAssetName(entry.name),
+  );
 }
 
 // Shell commands, read loosely enough to serve sh, cmd and PowerShell
@@ -283,7 +292,8 @@ function split(script: string): Command[] {
 function inScript(script: string, place: Place, depth: number): string | undefined {
   if (depth > MAX_DEPTH) return undefined;
   const variables = new Map<string, string>();
-  const expand = (word: string): string => word.replace(/^\$\{?(\w+)\}?/, (all, name: string) => variables.get(name) ?? all);
+  const expand = (word: string): string =>
+    word.replace(/^\$\{?(\w+)\}?/, (all, name: string) => variables.get(name) ?? all);
   let listed: string[] = [];
   for (const command of split(script)) {
     const words = command.words.map(expand);
@@ -325,7 +335,8 @@ function inWords(words: string[], listed: string[], document: string, place: Pla
     return place.changing(place.holdsAssets(destination) ? [...sources, destination] : [destination]);
   }
   if (is("tee truncate touch patch clear-content new-item")) return place.changing(own);
-  if (is("set-content add-content out-file")) return place.changing([after(/^-(literal|file)?path$/i)[0] ?? own[0] ?? ""]);
+  if (is("set-content add-content out-file"))
+    return place.changing([after(/^-(literal|file)?path$/i)[0] ?? own[0] ?? ""]);
   if (is("sed perl") && at(/^(--in-place|-\w{0,3}i\w{0,3}(\.|$))/) >= 0) {
     // `s/old/New.umap/` is the script.
     return place.changing(paths.filter((path) => !path.endsWith("/")));
@@ -335,10 +346,13 @@ function inWords(words: string[], listed: string[], document: string, place: Pla
   if (is("apply_patch")) return place.changing([document, ...args].flatMap(patched));
   if (is("git svn p4") && at(/^(--cached|--dry-run|-n|-m)$/) < 0) {
     const verb = /^(rm|delete|mv|move)$/;
-    if (at(verb) >= 0 && at(verb) < 5) return nested([args[at(verb)]?.startsWith("m") ? "mv" : "rm", ...after(verb)], listed);
-    if (name === "git" && discardsWork(args, place)) return "that would discard uncommitted work all over the project. Ask the user.";
+    if (at(verb) >= 0 && at(verb) < 5)
+      return nested([args[at(verb)]?.startsWith("m") ? "mv" : "rm", ...after(verb)], listed);
+    if (name === "git" && discardsWork(args, place))
+      return "that would discard uncommitted work all over the project. Ask the user.";
   }
-  if (is("find")) return nested(at(/^-delete$/) < 0 ? after(/^-exec(dir)?$/) : ["rm"], printedPaths(words.slice(start)));
+  if (is("find"))
+    return nested(at(/^-delete$/) < 0 ? after(/^-exec(dir)?$/) : ["rm"], printedPaths(words.slice(start)));
   if (is("sh bash zsh dash")) return inScript(after(/^-\w*c$/)[0] ?? document, place, depth + 1);
   if (is("cmd powershell pwsh eval")) {
     const rest = args.slice(at(/^(\/\/?[ck]|-c|-command)$/i) + 1);
@@ -353,7 +367,9 @@ function discardsWork(args: string[], place: Place): boolean {
   const paths = rest.filter((word) => !word.startsWith("-"));
   if (verb === "reset") return has(/^--hard$/);
   if (verb === "clean") return !has(/^-[a-z]*n/) && place.removing(paths.length > 0 ? paths : ["."]) !== undefined;
-  return (verb === "checkout" || verb === "restore") && !has(/^--staged$/) && paths.some((path) => place.inner(path) === "");
+  return (
+    (verb === "checkout" || verb === "restore") && !has(/^--staged$/) && paths.some((path) => place.inner(path) === "")
+  );
 }
 
 /** Stand-ins for what a listing command prints: its asset patterns, or its folders when it has no pattern. */

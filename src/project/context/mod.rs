@@ -11,5 +11,5 @@ pub use prompt::{is_command, strip};
 const OPEN: &str = "<unreal_editor_context version=\"1\">";
 const CLOSE: &str = "</unreal_editor_context>";
 
-/// Goes first, when context is off, in a prompt that starts with `/` and is no command. OpenCode would drop that prompt.
+/// With context off, goes before a prompt that starts with `/` and is no command, which OpenCode would drop.
 pub const EMPTY_ENVELOPE: &str = "<unreal_editor_context version=\"1\">\n</unreal_editor_context>";

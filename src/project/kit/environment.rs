@@ -26,8 +26,8 @@ pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<Str
             Some(source) => format!("may not run shell commands, edits or editor changes, as {source} cannot be read"),
         };
         notices.push(format!(
-            "The Studio Kit's guardrail plugin does not run, because {obstacle}. OpenCode {policy}. Sub-agents are off, \
-             and destructive shell commands are not blocked outright."
+            "The Studio Kit's guardrail plugin does not run, because {obstacle}. OpenCode {policy}. Sub-agents are \
+             off, and destructive shell commands are not blocked outright."
         ));
     }
     // The user's own choice needs no notice, but a project's files may come from anyone.

@@ -39,8 +39,8 @@ pub fn guard(project: &Project, survey: &Survey, config: &Config, env: Env) -> C
     }
     if let Some(obstacle) = survey.plugin_obstacle(project, env) {
         let finding = format!(
-            "The guardrail plugin does not run, because {obstacle}. OpenCode still asks first and asset edits are still \
-             rejected, but sub-agents are off and destructive shell commands are not blocked outright."
+            "The guardrail plugin does not run, because {obstacle}. OpenCode still asks first and asset edits are \
+             still rejected, but sub-agents are off and destructive shell commands are not blocked outright."
         );
         return warning("guard", finding, "Remove that cause, and start the chat again.");
     }
@@ -73,8 +73,8 @@ pub fn provider(model: Option<&str>, config: &Config, env: Env) -> Check {
         return match list(providers.iter().map(String::as_str)) {
             Some(names) => pass("provider", format!("The project's code goes to a provider that is set up: {names}.")),
             None => {
-                let finding = "No model provider is set up. OpenCode then picks a model on its own hosted service, which \
-                               gets your prompts and the project's code.";
+                let finding = "No model provider is set up. OpenCode then picks a model on its own hosted service, \
+                               which gets your prompts and the project's code.";
                 warning("provider", finding, advice)
             }
         };
