@@ -7,7 +7,7 @@ use std::process::Command;
 
 use acp_rig::{command, layout, plugin};
 use anyhow::Result;
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 use walkdir::WalkDir;
 

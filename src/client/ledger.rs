@@ -12,16 +12,32 @@ use crate::project::ledger::Ledger;
 use crate::project::{Project, validation};
 use crate::redact::Redactor;
 
+const DECISIONS_A_WRITE: usize = 256;
+
 pub fn serve(project: &Project, config: &Config, jobs: &Receiver<(LedgerJob, Redactor)>, inbox: &Inbox) {
     let mut ledger = Ledger::open(project);
     let mut was_failing = false;
-    for (job, redactor) in jobs {
+    let mut next = None;
+    while let Some((job, redactor)) = next.take().or_else(|| jobs.recv().ok()) {
         fault_point("acp-ledger");
         let mut answer = None;
         let written = match job {
             LedgerJob::Summarize => Ok(()),
             LedgerJob::Record { call: 0, evidence } => ledger.record(&evidence, &redactor),
-            LedgerJob::Decide { status, summary } => ledger.decide(status, "permission", &summary, &redactor),
+            LedgerJob::Decide { status, summary } => {
+                // A cancel can settle thousands at once, and each write waits for the disk.
+                let mut decisions = vec![(status, summary)];
+                while next.is_none()
+                    && decisions.len() < DECISIONS_A_WRITE
+                    && let Ok(waiting) = jobs.try_recv()
+                {
+                    match waiting {
+                        (LedgerJob::Decide { status, summary }, _) => decisions.push((status, summary)),
+                        other => next = Some(other),
+                    }
+                }
+                ledger.decide(&decisions, &redactor)
+            }
             LedgerJob::RememberSession { agent, key } => ledger.remember_session(&agent, &key),
             LedgerJob::Record { call, evidence } => {
                 let outcome = ledger.record(&evidence, &redactor).map_err(|cause| Status::FileFailed.because(cause));

@@ -1,9 +1,7 @@
 //! JSON that is decoded only as far as it is needed.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -11,6 +9,7 @@ use serde_json::value::RawValue;
 
 /// A tree costs about a hundred bytes a value, so one long line of zeros could otherwise exhaust the editor's memory.
 const MAX_TREE_VALUES: usize = 500_000;
+const UNIT_ESCAPE_BYTES: usize = r"\u0000".len();
 
 /// A well-formed value inside a message.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -67,20 +66,28 @@ fn decode<T: DeserializeOwned>(source: &str) -> Option<T> {
 }
 
 /// JavaScript agents cut strings in the middle of a pair, and serde_json refuses the half that is left.
-pub fn without_lone_surrogates(source: &str) -> Cow<'_, str> {
-    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
-            .expect("a valid pattern")
-    });
-    ESCAPES
-        .replace_all(source, |found: &Captures| if found.get(1).is_some() { r"\ufffd" } else { &found[0] }.to_owned())
+fn without_lone_surrogates(source: &str) -> String {
+    let unit_at =
+        |at: usize| u16::from_str_radix(source.get(at..at + UNIT_ESCAPE_BYTES)?.strip_prefix(r"\u")?, 16).ok();
+    let mut mended = source.to_owned();
+    let mut next = 0;
+    for at in memchr::memchr_iter(b'\\', source.as_bytes()) {
+        if at >= next {
+            next = at + 2;
+            match (unit_at(at), unit_at(at + UNIT_ESCAPE_BYTES)) {
+                (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => next = at + 2 * UNIT_ESCAPE_BYTES,
+                (Some(0xD800..0xE000), _) => mended.replace_range(at..at + UNIT_ESCAPE_BYTES, r"\ufffd"),
+                _ => {}
+            }
+        }
+    }
+    mended
 }
 
 /// The nearest place at or before `at` that is inside neither a character nor an escape.
 fn outside_escape(body: &str, at: usize) -> usize {
     let before = &body.as_bytes()[..body.floor_char_boundary(at)];
-    let longest_escape = r"\u0000".len();
-    match before.iter().rev().take(longest_escape - 1).position(|byte| *byte == b'\\') {
+    match before.iter().rev().take(UNIT_ESCAPE_BYTES - 1).position(|byte| *byte == b'\\') {
         None => before.len(),
         Some(distance) => {
             let after_backslashes = before.len() - distance;

@@ -196,7 +196,7 @@ fn checked_text<'a>(field: &Field, text: &'a str) -> Result<&'a str, String> {
         return Err(format!("must be {wanted}"));
     }
     // A pattern that needs more than this engine has, such as look-around, is left for the agent to check.
-    match regex::Regex::new(&field.pattern) {
+    match regex_lite::RegexBuilder::new(&field.pattern).size_limit(1 << 20).build() {
         Ok(pattern) if !pattern.is_match(text) => Err(format!("must match {}", field.pattern)),
         _ => Ok(text),
     }

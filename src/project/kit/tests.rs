@@ -32,7 +32,7 @@ fn content(installed: &Installed) -> Value {
 fn every_file_of_the_kit_is_embedded_marked_and_names_only_what_exists() {
     let on_disk = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("kit/opencode")).into_iter().flatten();
     assert_eq!(on_disk.filter(|entry| entry.file_type().is_file()).count(), FILES.len());
-    let reference = regex::Regex::new("`(unreal-[a-z-]+)`").unwrap();
+    let reference = regex_lite::Regex::new("`(unreal-[a-z-]+)`").unwrap();
     for file in FILES {
         assert_eq!(marker::version(file.path, file.text), Some(marker::VERSION), "{}", file.path);
         for name in reference.captures_iter(file.text).map(|found| found[1].to_owned()) {

@@ -13,24 +13,24 @@ const HEADING: &str = "# Unreal Agent Decisions\n\nunreal_agent_studio_kit_versi
 /// Past this the file is renamed, and a new one begins.
 pub const ROTATE_BYTES: u64 = 1 << 20;
 
-pub fn append(folder: &Folder, event: &Event) -> Result<(), String> {
-    let line = format!("- {} [{}] {}: {}\n", event.time, event.status, event.kind, event.summary);
+pub fn append(folder: &Folder, events: &[Event]) -> Result<(), String> {
+    let line = |event: &Event| format!("- {} [{}] {}: {}\n", event.time, event.status, event.kind, event.summary);
     // No tags, links or images: a Markdown viewer must show an agent's words, not act on them.
-    let line = line.replace('<', "&lt;").replace("](", "]&#40;");
-    append_line(folder, &line).map_err(cannot_write(NAME))
+    let lines = events.iter().map(line).collect::<String>().replace('<', "&lt;").replace("](", "]&#40;");
+    append_lines(folder, &lines).map_err(cannot_write(NAME))
 }
 
-fn append_line(folder: &Folder, line: &str) -> io::Result<()> {
+fn append_lines(folder: &Folder, lines: &str) -> io::Result<()> {
     let path = folder.path(NAME)?;
     match fs::metadata(&path) {
         Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("it is not a regular file")),
         Ok(metadata) if metadata.permissions().readonly() => return Err(io::Error::other("it is read-only")),
         Ok(metadata) if metadata.len() >= ROTATE_BYTES || is_utf16(&path)? => _ = folder.set_aside(NAME, "")?,
-        Ok(metadata) if metadata.len() > 0 => return extend(&path, metadata.len(), line),
+        Ok(metadata) if metadata.len() > 0 => return extend(&path, metadata.len(), lines),
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
         _ => {}
     }
-    files::write_atomic(&path, format!("{HEADING}{line}").as_bytes())
+    files::write_atomic(&path, format!("{HEADING}{lines}").as_bytes())
 }
 
 /// A file that someone saved as UTF-16 would be garbled by a UTF-8 line.
@@ -40,12 +40,12 @@ fn is_utf16(path: &Path) -> io::Result<bool> {
     Ok(encoding_rs::Encoding::for_bom(&start[..count]).is_some())
 }
 
-fn extend(path: &Path, length: u64, line: &str) -> io::Result<()> {
+fn extend(path: &Path, length: u64, lines: &str) -> io::Result<()> {
     let mut file = File::options().read(true).write(true).open(path)?;
     let mut last = [0];
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut last)?;
     let separator = if last == *b"\n" { "" } else { "\n" };
     // A full disk must not leave half a line.
-    file.write_all(format!("{separator}{line}").as_bytes()).inspect_err(|_| _ = file.set_len(length))
+    file.write_all(format!("{separator}{lines}").as_bytes()).inspect_err(|_| _ = file.set_len(length))
 }

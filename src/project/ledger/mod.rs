@@ -65,12 +65,13 @@ impl Ledger {
     /// Writes an evidence file, and a line for it in `decisions.md`.
     pub fn record(&mut self, evidence: &Evidence, redactor: &Redactor) -> Result<(), String> {
         let event = Event::new(&evidence.status, &evidence.kind, &evidence.summary, redactor);
-        self.commit(&event, Some(&both_ends(&redactor.redact(&evidence.details), DETAILS_BYTES)))
+        self.commit(&[event], Some(&both_ends(&redactor.redact(&evidence.details), DETAILS_BYTES)))
     }
 
-    /// Writes a line in `decisions.md`.
-    pub fn decide(&mut self, status: &str, kind: &str, summary: &str, redactor: &Redactor) -> Result<(), String> {
-        self.commit(&Event::new(status, kind, summary, redactor), None)
+    /// Writes a line in `decisions.md` for each status and summary. Many cost little more than one.
+    pub fn decide(&mut self, permissions: &[(&str, String)], redactor: &Redactor) -> Result<(), String> {
+        let event = |(status, summary): &(&str, String)| Event::new(status, "permission", summary, redactor);
+        self.commit(&permissions.iter().map(event).collect::<Vec<_>>(), None)
     }
 
     /// Includes what other editors wrote. Only reads.
@@ -103,13 +104,14 @@ impl Ledger {
     }
 
     /// Each file is tried whatever became of the others, so that one read-only file does not lose the event.
-    fn commit(&mut self, event: &Event, details: Option<&str>) -> Result<(), String> {
+    fn commit(&mut self, events: &[Event], details: Option<&str>) -> Result<(), String> {
+        let Some(event) = events.last() else { return Ok(()) };
         let _lock = self.folder.lock()?;
         let state = self.folder.read(STATE);
         let mut tally = self.tally(state.as_ref().unwrap_or(&Map::new()));
         let stored = details
             .map_or(Ok(()), |details| evidence::add(&self.folder, event, details, &mut tally, self.max_evidence_bytes));
-        let appended = decisions::append(&self.folder, event);
+        let appended = decisions::append(&self.folder, events);
         let summarised = state.and_then(|mut state| {
             state.insert("version".into(), "1".into());
             state.insert("updatedAt".into(), event.time.as_str().into());

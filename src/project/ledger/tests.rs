@@ -34,7 +34,7 @@ fn the_files_have_the_format_of_existing_ledgers() {
 
     record(&mut ledger, "Built\n# the <b>door", "make DoorTests").unwrap();
     let [(name, entry)] = &evidence(&fixture)[..] else { panic!("one file is wanted") };
-    assert!(regex::Regex::new(r"^\d{8}-\d{6}-agent-turn-[0-9A-F]{32}\.json$").unwrap().is_match(name), "{name}");
+    assert!(regex_lite::Regex::new(r"^\d{8}-\d{6}-agent-turn-[0-9A-F]{32}\.json$").unwrap().is_match(name), "{name}");
     assert!(entry.keys().eq(["version", "type", "status", "summary", "details", "createdAt"]));
     let time = entry["createdAt"].as_str().unwrap();
     assert!(time.len() == 24 && time.ends_with('Z'), "{time}");
@@ -53,7 +53,7 @@ fn an_existing_ledger_is_continued() {
     fixture.write(&format!("{EVIDENCE}/20260101-000000-event-{}.json", "A".repeat(32)), "{}");
     let mut ledger = Ledger::open(&fixture.project);
     assert_eq!(ledger.summary(), LedgerSummary { entries: 1, latest: "Earlier".into() });
-    ledger.decide("allowed", "permission", "make", &Redactor::new([])).unwrap();
+    ledger.decide(&[("allowed", "make".into())], &Redactor::new([])).unwrap();
     assert!(fixture.read(DECISIONS).starts_with("- without a line end\n- 2"));
     assert!(fixture.read(STATE_FILE).contains(r#""theirs":"kept""#));
     fs::remove_dir_all(fixture.path(EVIDENCE)).unwrap();
