@@ -995,7 +995,8 @@ acp_id acp_cancel(acp_client *client, acp_id session);
 // Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
 acp_id acp_withdraw(acp_client *client, acp_id call);
 
-// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer.
+// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
+// that is an error.
 acp_id acp_set_selector(acp_client *client, acp_id session, acp_str key, acp_str value);
 
 // Ends the agent's process tree. It is done when nothing is left running. Output that was not read yet is discarded.

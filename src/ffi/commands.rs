@@ -76,7 +76,8 @@ pub unsafe extern "C" fn acp_withdraw(client: *mut acp_client, call: acp_id) -> 
     unsafe { submit(client, || Ok(Command::Withdraw { call })) }
 }
 
-/// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer.
+/// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
+/// that is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_set_selector(
     client: *mut acp_client,

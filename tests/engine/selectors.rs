@@ -177,3 +177,15 @@ fn a_prompt_waits_for_a_change_that_was_asked_before_it() {
     bench.answer("session/set_config_option", json!({}));
     assert!(bench.has_sent("session/prompt"));
 }
+
+#[test]
+fn a_prompt_comes_back_when_the_change_before_it_fails() {
+    let mut bench = offering(json!([select("mode", "build", &["build", "plan"])]));
+    bench.prompt(0, "running");
+    let before = bench.prompt(0, "build it");
+    set(&mut bench, "mode", "plan");
+    let after = bench.prompt(0, "only plan it");
+    bench.refuse("session/set_config_option", -32603, "No");
+    assert_eq!((bench.status(before), bench.status(after)), (None, Some(Status::AgentFailed)));
+    assert_eq!(bench.host.texts[&after], "only plan it");
+}

@@ -131,7 +131,11 @@ impl Engine {
             Purpose::Prompt { session } => return self.on_prompt_answered(session, reply),
             Purpose::SetSelector { session, key, value } => {
                 let outcome = reply.map(|reply| self.on_selector_set(session, &key, &value, &reply));
-                self.done(call, outcome);
+                self.done(call, outcome.clone());
+                if let Some(failure) = outcome.err().filter(|failure| failure.status != Status::Withdrawn) {
+                    // They were meant for another model or mode, perhaps one that cannot edit.
+                    self.return_prompts_after(call, session, &failure);
+                }
                 return self.start_next_turn(session);
             }
             Purpose::SetTitle { session, title } => {

@@ -77,7 +77,12 @@ impl Engine {
     }
 
     pub(super) fn return_queued_prompts(&mut self, id: Id, cause: &Failure) {
-        while let Some((call, prompt)) = self.sessions.get_mut(&id).and_then(|session| session.queue.pop_front()) {
+        self.return_prompts_after(0, id, cause);
+    }
+
+    pub(super) fn return_prompts_after(&mut self, earlier_call: Id, id: Id, cause: &Failure) {
+        let Some(queue) = self.sessions.get_mut(&id).map(|session| &mut session.queue) else { return };
+        for (call, prompt) in queue.split_off(queue.iter().take_while(|(call, _)| *call < earlier_call).count()) {
             self.return_prompt(id, call, &prompt, cause);
         }
     }
