@@ -127,6 +127,7 @@ impl Transcript {
 
     pub fn set_working(&mut self, is_working: bool) {
         if mem::replace(&mut self.is_working, is_working) && !is_working {
+            self.end_message();
             self.change_unfinished_tools(|_| true, |_| {});
         }
     }
@@ -150,14 +151,14 @@ impl Transcript {
 
     /// Whether a message has grown that no running turn will end.
     pub fn has_late_text(&self) -> bool {
-        self.late_message != 0 || (self.turn == 0 && self.open_message != 0)
+        self.late_message != 0 || (self.turn == 0 && !self.is_working && self.open_message != 0)
     }
 
     /// Shows what was held back of such messages, but lets them go on.
     pub fn release_late_text(&mut self) {
         self.show_held_text(self.late_message);
         self.late_message = 0;
-        if self.turn == 0 {
+        if self.turn == 0 && !self.is_working {
             self.show_held_text(self.open_message);
         }
     }

@@ -1,15 +1,16 @@
 //! What must hold for any conversation. A failure names its seed.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use unreal_acp::client::engine::ReviewJob;
 
 use crate::script::*;
 
-fn for_seeds(count: u64, check: impl Fn(u64) + std::panic::RefUnwindSafe) {
+fn for_seeds(count: u64, mut check: impl FnMut(u64)) {
     for seed in 0..count {
-        assert!(std::panic::catch_unwind(|| check(seed)).is_ok(), "seed {seed}");
+        assert!(catch_unwind(AssertUnwindSafe(|| check(seed))).is_ok(), "seed {seed}");
     }
 }
 
@@ -274,6 +275,7 @@ impl Chaos {
 
 #[test]
 fn every_request_is_answered_once_and_every_call_is_done_once() {
+    let (mut turns, mut questions) = (0, 0);
     for_seeds(150, |seed| {
         let mut bench = Bench::new(small_limits(), Ids::default());
         bench.is_prompt = false;
@@ -299,5 +301,8 @@ fn every_request_is_answered_once_and_every_call_is_done_once() {
             assert_eq!(came_back, outcomes[prompt].is_err().then_some("go"));
             assert!(came_back.is_some() || turn_ends.contains_key(prompt));
         }
+        turns += turn_ends.len();
+        questions += chaos.bench.host.events.iter().filter(|event| event.body == Body::RequestClosed).count();
     });
+    assert!(turns > 300 && questions > 300, "the runs got too little done: {turns} turns, {questions} questions");
 }

@@ -130,7 +130,7 @@ fn no_part_shows_while_one_streams_in() {
         ] {
             for letter in format!("a {SECRET} b\n").split_inclusive(|_| true) {
                 bench.send(update(key, kind, fields(letter)));
-                bench.wait(100);
+                bench.wait(1_000);
             }
         }
     }

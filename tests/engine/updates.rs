@@ -121,6 +121,16 @@ fn a_sub_agent_has_a_row_and_a_session() {
 }
 
 #[test]
+fn the_end_of_a_sub_agents_text_and_output_shows_when_it_stops_working() {
+    let (mut bench, _) = busy();
+    bench.delegate(KEY, "child");
+    bench.send(update("child", "tool_call", json!({"title": "ls ", "content": output("sk-a")})));
+    bench.send(update("child", "agent_message_chunk", json!({"content": text("sk-b")})));
+    bench.update("subagent_update", json!({"sessionId": "child", "state": {"state": "idle"}}));
+    assert_eq!(bench.transcript()[2..], ["Tool: ls sk-a", "Agent: sk-b"]);
+}
+
+#[test]
 fn a_session_cannot_become_a_sub_agent() {
     let mut bench = ready();
     bench.delegate(KEY, "child");
