@@ -48,6 +48,9 @@ fn the_moved_harness_finds_its_library() -> Result<()> {
     let package = moved_package(&scratch)?;
     let help = || command::read(Command::new(package.join("bin/acp-chat")).arg("--help").env_clear());
     help()?;
+    let decoys = scratch.root().join("decoys");
+    layout::write(&decoys.join(layout::library_name()), "not a library")?;
+    command::read(Command::new(package.join("bin/acp-chat")).arg("--help").env("LD_LIBRARY_PATH", decoys))?;
     fs::remove_file(package.join("lib").join(layout::library_name()))?;
     assert!(help().is_err(), "it loads a library from outside the package");
     Ok(())

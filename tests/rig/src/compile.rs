@@ -98,6 +98,10 @@ impl CProgram {
             }
             if let Some(dir) = self.runtime_dir.as_ref().filter(|_| !self.target.contains("windows")) {
                 compiler.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(dir);
+                if self.target.contains("linux") {
+                    // Otherwise LD_LIBRARY_PATH wins, and cargo points that at whichever debug build came last.
+                    compiler.arg("-Wl,--disable-new-dtags");
+                }
             }
         }
         command::read(&mut compiler).map(drop)
