@@ -56,8 +56,7 @@ impl Studio {
     }
 
     fn run(&self) -> Result<ChatOutput> {
-        // The context quotes the turn before, which would lead the scripted model back to it.
-        let chat = Chat::new(&self.scratch)?.agent(&self.agent).args(["--permit", "allow", "--no-context"]);
+        let chat = Chat::new(&self.scratch)?.agent(&self.agent).args(["--permit", "allow"]);
         let output = self.prompts.iter().fold(chat, |chat, prompt| chat.prompt(prompt)).run()?.success()?;
         assert_eq!(output.stop_reasons(), vec!["end_turn"; self.prompts.len()], "{output}");
         assert_eq!(output.summary["options"]["mode"], "unreal-agent", "{output}");

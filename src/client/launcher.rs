@@ -58,6 +58,9 @@ fn start(
         installed.env.iter().for_each(|(name, value)| launch.set_var(name, value));
         notices = installed.notices;
     }
+    if launch.is_opencode && config.has(Flag::NoAssetGuard) {
+        launch.set_var(kit::GUARD_OFF.0, kit::GUARD_OFF.1);
+    }
     let last_session = Ledger::open(project).last_session(&launch.name);
 
     let events = inbox.clone();

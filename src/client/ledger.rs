@@ -79,6 +79,7 @@ fn validate(
         project,
         is_opencode: launch.as_ref().map_or(wants_opencode, |launch| launch.is_opencode),
         agent: launch.map(|launch| launch.program),
+        is_kit_on: !config.has(Flag::NoKit),
         is_guard_on: !config.has(Flag::NoAssetGuard),
         // Read again, so that a setting that the user has just fixed passes.
         servers: &Setup::discover(project, config).mcp_servers,

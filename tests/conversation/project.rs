@@ -51,7 +51,7 @@ fn the_projects_token_reaches_the_agent_and_nothing_else() {
     drop(play.host);
     let ledger = ledger_text(&play.scratch);
     assert!(ledger.contains("[allowed once] permission: unreal-engine_inspect [redacted]"), "{ledger}");
-    assert!(ledger.contains("[error] turn: hi (tool calls: 1)") && !ledger.contains(&TOKEN[..8]), "{ledger}");
+    assert!(ledger.contains("[error] turn: Tool calls: 1.") && !ledger.contains(&TOKEN[..8]), "{ledger}");
 }
 
 #[test]
@@ -78,17 +78,18 @@ fn the_preview_is_what_is_sent_and_the_playbook_goes_once() {
     let preview = play.host.text_of(call, EventKind::Text);
     let mut sent = Vec::new();
     for _ in 0..2 {
-        let (turn, request) = play.prompt("hi");
+        let (turn, request) = play.prompt("why?");
         sent.push(prompt_text(&request));
         play.agent.reply(&request, json!({"stopReason": "end_turn"}));
         play.host.done(turn).unwrap();
     }
     let timeless = |text: &str| text.lines().filter(|line| !line.starts_with("generatedAt")).collect::<String>();
-    assert_eq!(timeless(&sent[0]), timeless(&format!("hi{preview}")));
+    assert_eq!(timeless(&sent[0]), timeless(&format!("why?{preview}")));
+    assert_eq!(sent[1].matches("why?").count(), 1, "an earlier prompt is quoted");
     assert!(sent.iter().all(|text| text.contains("Dungeon_01")));
     let playbook = unreal_acp::project::kit::SHORT_PLAYBOOK.lines().next().unwrap();
     assert_eq!([sent[0].contains(playbook), sent[1].contains(playbook)], [true, false]);
-    assert_eq!(play.host.texts(RowKind::User), ["hi", "hi"]);
+    assert_eq!(play.host.texts(RowKind::User), ["why?", "why?"]);
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn validation_and_evidence_need_no_agent() {
     let scratch = Scratch::new().unwrap();
     let mut options = Options::new(&scratch);
     options.program = scratch.bin().join("gone").to_str().unwrap().into();
-    options.config.flags = Flag::DeferStart as u32;
+    options.config.flags = Flag::DeferStart as u32 | Flag::NoKit as u32;
     let mut host = Host::start(&options);
     let call = call!(host, acp_validate());
     let checks = host.event(EventKind::Checks, call).data;
@@ -119,6 +120,7 @@ fn validation_and_evidence_need_no_agent() {
         (&checks["items"][0]["key"], &checks["items"][0]["verdict"]),
         (&json!("agent"), &json!(Verdict::Failure as u32))
     );
+    assert_eq!(checks["items"][1]["finding"], "The host has turned the Studio Kit off.");
     let [kind, status, summary, details] = ["playtest", "passed", "The door opens", ""].map(text);
     let call = call!(
         host,

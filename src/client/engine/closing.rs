@@ -11,7 +11,7 @@ use crate::transcript::Digest;
 /// Some agents send a turn's text after its end, so a turn is not called empty at once.
 const LATE_TEXT_WAIT: Duration = Duration::from_millis(300);
 const LISTED_FILES: usize = 200;
-const SUMMARY_PROMPT_BYTES: usize = 160;
+const QUOTED_PROMPT_BYTES: usize = 500;
 
 pub struct ClosingTurn {
     pub session: Id,
@@ -33,13 +33,14 @@ impl Engine {
         failure: Option<Failure>,
     ) {
         let prompt = self.redactor().redact(prompt);
-        let prompt = pieces(&prompt, SUMMARY_PROMPT_BYTES).next().unwrap_or_default();
+        let prompt = pieces(&prompt, QUOTED_PROMPT_BYTES).next().unwrap_or_default();
         let error = failure.as_ref().map(|failure| format!("{}\n", failure.text)).unwrap_or_default();
         let evidence = Evidence {
             kind: "turn".into(),
             status: end.name.clone(),
-            summary: format!("{prompt} (tool calls: {})", digest.tool_count),
-            details: error + &digest.text(),
+            // The summary goes into later prompts, where an earlier prompt's words could pass for an order.
+            summary: format!("Tool calls: {}.", digest.tool_count),
+            details: format!("prompt: {prompt}\n{error}{}", digest.text()),
         };
         let may_be_empty =
             matches!(end.reason, StopReason::EndTurn | StopReason::Other) && !self.has_shown_work(session);
@@ -92,6 +93,9 @@ impl Engine {
     fn finish_closed_turns(&mut self) {
         let is_closed = |_: &Id, closing: &mut ClosingTurn| !closing.awaits_changes && closing.empty_check_at.is_none();
         for (turn, mut closing) in self.closing_turns.extract_if(.., is_closed).collect::<Vec<_>>() {
+            if !closing.changes.files.is_empty() {
+                let _ = write!(closing.evidence.summary, " Files changed: {}.", closing.changes.files.len());
+            }
             // The list goes first, since the ledger cuts long details.
             closing.evidence.details.insert_str(0, &describe(&closing.changes));
             self.effects.push_back(Effect::Ledger(LedgerJob::Record { call: 0, evidence: closing.evidence }));

@@ -16,12 +16,14 @@ use crate::model::{Check, EditorContext, Evidence, McpServer, McpTransport, Verd
 use crate::redact::Redactor;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+const KIT_ADVICE: &str = "Turn the kit on, so that the agent knows the editor's tools and asks before it acts.";
 
 pub struct Inputs<'a> {
     pub project: &'a Project,
     /// The agent's program, or why it was not found.
     pub agent: Result<PathBuf, String>,
     pub is_opencode: bool,
+    pub is_kit_on: bool,
     pub is_guard_on: bool,
     /// The servers that a session would get: the host's, or the discovered one.
     pub servers: &'a [McpServer],
@@ -40,11 +42,15 @@ pub fn run(inputs: Inputs) -> Vec<Check> {
     if inputs.is_opencode {
         let (survey, config) = (Survey::take(inputs.project), Config::read(inputs.project, inputs.env));
         checks.extend([
-            opencode::kit(&survey),
-            if inputs.is_guard_on {
-                opencode::guard(inputs.project, &survey, &config, inputs.env)
-            } else {
-                guard_off()
+            if inputs.is_kit_on { opencode::kit(&survey) } else { kit_off() },
+            match (inputs.is_guard_on, inputs.is_kit_on) {
+                (false, _) => guard_off(),
+                (true, false) => warning(
+                    "guard",
+                    "Without the kit, OpenCode seldom asks, and the guard sees only what it asks.",
+                    KIT_ADVICE,
+                ),
+                (true, true) => opencode::guard(inputs.project, &survey, &config, inputs.env),
             },
             opencode::plugins(inputs.project, &survey, &config, inputs.env),
             opencode::provider(inputs.model, &config, inputs.env),
@@ -54,7 +60,11 @@ pub fn run(inputs: Inputs) -> Vec<Check> {
             "Requests to change .uasset and .umap files as plain files are rejected, when the agent asks first.";
         let model = inputs.model.map(|model| format!(", for the model {model}")).unwrap_or_default();
         checks.extend([
-            pass("kit", "This agent gets the short playbook, and needs no files in the project."),
+            if inputs.is_kit_on {
+                pass("kit", "This agent gets the short playbook, and needs no files in the project.")
+            } else {
+                kit_off()
+            },
             if inputs.is_guard_on { pass("guard", guard) } else { guard_off() },
             pass("plugins", "This agent does not load OpenCode's plugins."),
             pass("provider", format!("The project's code goes to the provider in the agent's own settings{model}.")),
@@ -78,6 +88,10 @@ fn agent(lookup: &Result<PathBuf, String>) -> Check {
         Ok(program) => pass("agent", format!("The agent is {}.", program.display())),
         Err(cause) => failure("agent", cause, "Install the agent, or give the absolute path of its program."),
     }
+}
+
+fn kit_off() -> Check {
+    warning("kit", "The host has turned the Studio Kit off.", KIT_ADVICE)
 }
 
 fn guard_off() -> Check {

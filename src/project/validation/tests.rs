@@ -13,6 +13,7 @@ fn validate(fixture: &Fixture, env: &[(&str, &str)], change: impl FnOnce(Inputs)
         editor: &EditorContext { map: "Main".into(), ..Default::default() },
         model: None,
         takes_http_mcp: true,
+        is_kit_on: true,
         env: &env_of(env),
         ledger: &mut Ledger::open(&fixture.project),
         redactor: &Redactor::new([]),
