@@ -1,6 +1,7 @@
 //! Turns lines into messages, in one pass that borrows from the line.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 
@@ -10,13 +11,13 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lenient::{Object, present};
+use super::repeats::{Pattern, split_line};
 use super::update::{SessionUpdate, UpdateFields, text};
 use super::{RequestId, RpcError};
-use crate::model::{Chunk, Content, Json, ToolPatch, Update, tree};
+use crate::model::{Json, ToolPatch, tree};
 use crate::redact::strip_escapes;
 
-/// Merged chunks stop at this much text, so that the caller gets to check on the host in between.
-const MERGED_TEXT_BYTES: usize = 32 << 10;
+const MAX_PATTERNS: usize = 32;
 
 #[derive(Debug)]
 pub enum Message<'a> {
@@ -106,34 +107,37 @@ struct Params<'a> {
 /// The messages in a run of whole lines, each with the lines that it came from.
 pub struct Messages<'a> {
     rest: &'a str,
+    /// Each session's last chunk, with the one that has waited longest first, since sessions take turns.
+    patterns: VecDeque<Pattern<'a>>,
 }
 
 impl<'a> Messages<'a> {
     pub fn new(lines: &'a str) -> Self {
-        Self { rest: lines }
+        Self { rest: lines, patterns: VecDeque::new() }
     }
 
     pub fn unread_bytes(&self) -> usize {
         self.rest.len()
     }
 
-    /// Streaming repeats one line thousands of times with another text in it. A line that is the same as `line` all
-    /// around its `text` means the same too, so only the string in that place is parsed.
-    fn merge_repeats(&mut self, line: &str, text: Json<'a>) -> Cow<'a, str> {
-        #[derive(Deserialize)]
-        struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-        let start = text.source().as_ptr().addr() - line.as_ptr().addr();
-        let (before, after) = (&line[..start], &line[start + text.source().len()..]);
-        let mut merged = text.text().unwrap_or_default();
-        while merged.len() < MERGED_TEXT_BYTES
-            && let Some((tail, rest)) = self.rest.strip_prefix(before).map(split_line)
-            && let Some(Ok(Text(more))) = tail.strip_suffix(after).map(serde_json::from_str)
-        {
-            merged.to_mut().push_str(&more);
-            self.rest = rest;
-        }
-        merged
+    fn next_message(&mut self) -> Message<'a> {
+        let repeat =
+            self.patterns.iter().enumerate().find_map(|(at, pattern)| Some((at, pattern.take(&mut self.rest)?)));
+        let (pattern, text) = match repeat.and_then(|(at, text)| Some((self.patterns.remove(at)?, text))) {
+            Some(repeat) => repeat,
+            None => {
+                let line;
+                (line, self.rest) = split_line(self.rest);
+                let message = decode(without_leading_codes(line));
+                let Some((pattern, text)) = Pattern::of(&message, line) else { return message };
+                self.patterns.retain(|known| known.session != pattern.session);
+                self.patterns.truncate(MAX_PATTERNS - 1);
+                (pattern, text)
+            }
+        };
+        let message = pattern.merge(text, &mut self.rest);
+        self.patterns.push_back(pattern);
+        message
     }
 }
 
@@ -141,25 +145,11 @@ impl<'a> Iterator for Messages<'a> {
     type Item = (Message<'a>, &'a str);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let lines = Some(self.rest.trim_ascii_start()).filter(|lines| !lines.is_empty());
-        let Some(lines) = lines else {
-            self.rest = "";
-            return None;
-        };
-        let line;
-        (line, self.rest) = split_line(lines);
-        let mut message = decode(without_leading_codes(line));
-        if let Message::Update { update: SessionUpdate::Row(Update::Chunk(Chunk { content, .. })), .. } = &mut message
-            && let Content::Encoded(text) = *content
-        {
-            *content = Content::Text(self.merge_repeats(line, text));
-        }
+        self.rest = self.rest.trim_ascii_start();
+        let lines = Some(self.rest).filter(|lines| !lines.is_empty())?;
+        let message = self.next_message();
         Some((message, &lines[..lines.len() - self.rest.len()]))
     }
-}
-
-fn split_line(lines: &str) -> (&str, &str) {
-    lines.split_at(memchr::memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |newline| newline + 1))
 }
 
 /// Skips a BOM or terminal codes in front of a message. A window title may itself hold braces.

@@ -7,6 +7,7 @@ pub mod incoming;
 mod label;
 mod lenient;
 pub mod outgoing;
+mod repeats;
 mod rpc;
 mod selectors;
 mod update;

@@ -60,7 +60,7 @@ impl Excerpt {
     }
 
     /// At most `limit` bytes after `clean`, and whether anything is left out.
-    pub fn show(&self, limit: usize, clean: impl Fn(&str) -> String) -> (String, bool) {
+    pub fn show(&self, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> (Cow<'_, str>, bool) {
         match self.gap {
             None => show(&self.text, limit, clean),
             Some(gap) => (show_ends(&self.text[..gap], &self.text[gap..], limit, clean), true),
@@ -69,7 +69,7 @@ impl Excerpt {
 }
 
 /// At most `limit` bytes of `text` after `clean`, and whether anything is left out.
-pub fn show(text: &str, limit: usize, clean: impl Fn(&str) -> String) -> (String, bool) {
+pub fn show(text: &str, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> (Cow<'_, str>, bool) {
     let margin = limit.saturating_add(8 << 10);
     if text.len() / 2 > margin {
         return (show_ends(head(text, margin), tail(text, margin), limit, clean), true);
@@ -81,14 +81,14 @@ pub fn show(text: &str, limit: usize, clean: impl Fn(&str) -> String) -> (String
 }
 
 /// The halves next to the gap may start or end inside a secret, so they only serve the redactor.
-fn show_ends(start: &str, end: &str, limit: usize, clean: impl Fn(&str) -> String) -> String {
+fn show_ends(start: &str, end: &str, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> Cow<'static, str> {
     let (start, end) = (clean(start), clean(end));
     joined(head(&start, start.len() / 2), tail(&end, end.len() / 2), limit)
 }
 
-fn joined(start: &str, end: &str, limit: usize) -> String {
+fn joined(start: &str, end: &str, limit: usize) -> Cow<'static, str> {
     let half = limit.saturating_sub(CUT_MARK.len()) / 2;
-    [head(start, half), CUT_MARK, tail(end, half)].concat()
+    [head(start, half), CUT_MARK, tail(end, half)].concat().into()
 }
 
 pub fn head(text: &str, bytes: usize) -> &str {

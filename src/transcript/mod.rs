@@ -5,21 +5,19 @@
 
 mod digest;
 mod excerpt;
-mod identity;
 pub mod markdown;
 mod message;
 mod outlet;
 mod plan;
 mod tool;
-mod tool_input;
 mod window;
 
 use std::mem;
 
 pub use digest::Digest;
-use identity::Relation;
 use message::MessageRow;
 pub use outlet::Outlet;
+use tool::Relation;
 pub use tool::Tool;
 use window::{Key, Live, State, Window};
 
@@ -223,7 +221,7 @@ impl Transcript {
             && let Some(tool) = live.tool()
         {
             let is_from_earlier_turn = live.turn != self.turn && self.turn != 0;
-            match identity::relate(patch, is_request, tool, live.history, is_from_earlier_turn) {
+            match tool::relate(patch, is_request, tool, live.history, is_from_earlier_turn) {
                 Relation::Same => return id,
                 Relation::Successor => {}
                 Relation::Rival => key = None,
@@ -291,6 +289,7 @@ impl Transcript {
             (Some(plan), None) => {
                 self.has_shown_work = true;
                 let id = self.insert(Some(key), State::Plan, outlet);
+                self.window.change(id);
                 self.flush(outlet);
                 let base = Row { turn: self.turn, is_replay: self.is_replay, ..Row::default() };
                 plan::push(self.session, id, plan, base, true, outlet);

@@ -60,21 +60,24 @@ impl Outlet {
     }
 
     pub(super) fn push_image(&mut self, session: Id, id: Id, image: Image) {
-        self.push(session, id, Body::RowImage(Image { mime_type: self.clean(&image.mime_type), ..image }));
+        self.push(session, id, Body::RowImage(Image { mime_type: self.clean(&image.mime_type).into(), ..image }));
     }
 
     /// Output or a notice: without terminal codes, and redacted.
-    pub(super) fn clean(&self, text: &str) -> String {
-        self.redactor.redact(&strip_escapes(text)).into_owned()
+    pub(super) fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match strip_escapes(text) {
+            Cow::Borrowed(plain) => self.redactor.redact(plain),
+            Cow::Owned(plain) => self.redactor.redact(&plain).into_owned().into(),
+        }
     }
 
     /// What the user may be asked to approve: redacted, with every character that could hide another made visible.
-    pub(super) fn literal(&self, text: &str) -> String {
-        visible(self.redactor.redact(text).into_owned())
+    pub(super) fn literal<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        visible(self.redactor.redact(text))
     }
 
     pub(super) fn detail(&self, text: &str) -> String {
-        excerpt::show(text, self.limits.detail_bytes, |text| self.clean(text)).0
+        excerpt::show(text, self.limits.detail_bytes, |text| self.clean(text)).0.into()
     }
 
     pub(super) fn absolute(&self, path: &str) -> String {
@@ -83,7 +86,7 @@ impl Outlet {
 }
 
 /// Spells out control characters, and those that have no width or turn the text around. Joiners stay: scripts need them.
-pub(super) fn visible(text: String) -> String {
+pub(super) fn visible(text: Cow<str>) -> Cow<str> {
     let hides = |c: char| match c {
         '\n' | '\t' => false,
         '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => true,
@@ -96,7 +99,7 @@ pub(super) fn visible(text: String) -> String {
     for c in text.replace("\r\n", "\n").chars() {
         if hides(c) { visible.extend(c.escape_unicode()) } else { visible.push(c) }
     }
-    visible
+    visible.into()
 }
 
 pub(super) const BROKEN_IMAGE: &str = "\n[an image that could not be decoded]\n";

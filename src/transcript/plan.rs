@@ -15,12 +15,15 @@ pub(super) fn push(session: Id, id: Id, plan: Plan, base: Row, is_new: bool, out
     let mut markdown = String::new();
     match plan {
         Plan::Markdown(text) => {
-            (markdown, row.is_cut) = show(&text, MARKDOWN_BYTES, |text| outlet.clean(text));
+            let (shown, is_cut) = show(&text, MARKDOWN_BYTES, |text| outlet.clean(text));
+            (markdown, row.is_cut) = (shown.into(), is_cut);
             row.text.clone_from(&markdown);
         }
         Plan::Steps(steps) => {
-            let clean =
-                |step: &PlanStep| PlanStep { text: show(&step.text, STEP_BYTES, |text| outlet.clean(text)).0, ..*step };
+            let clean = |step: &PlanStep| PlanStep {
+                text: show(&step.text, STEP_BYTES, |text| outlet.clean(text)).0.into(),
+                ..*step
+            };
             row.is_cut = steps.len() > MAX_STEPS;
             row.steps = steps.iter().take(MAX_STEPS).map(clean).collect();
             row.text = row.steps.iter().map(line).collect::<Vec<_>>().join("\n");

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::identity::History;
 use super::message::MessageRow;
-use super::tool::Tool;
+use super::tool::{History, Tool};
 use crate::model::{Id, Row, RowKind};
 
 /// Finished rows are kept within these bounds, for updates that come late.
@@ -53,6 +52,8 @@ pub(super) struct Window {
     ids: HashMap<Key, Id>,
     /// In the order of their first change since the last flush, which for new rows is their order in the transcript.
     dirty: Vec<Id>,
+    finished: Pool,
+    unfinished: Pool,
     bytes: usize,
 }
 
@@ -103,6 +104,8 @@ impl Window {
     pub fn remove(&mut self, id: Id) {
         let Some(live) = self.rows.remove(&id) else { return };
         self.bytes -= live.bytes;
+        self.finished.remove(id);
+        self.unfinished.remove(id);
         if let Some(key) = live.key.filter(|key| self.ids.get(key) == Some(&id)) {
             self.ids.remove(&key);
         }
@@ -110,9 +113,6 @@ impl Window {
 
     /// Hands out each changed row, then forgets what is past the bounds. `open_message` is never forgotten.
     pub fn flush(&mut self, open_message: Id, mut send: impl FnMut(Id, &mut Live)) {
-        if self.dirty.is_empty() && self.rows.len() <= MAX_ROWS {
-            return;
-        }
         for id in self.dirty.drain(..) {
             let Some(live) = self.rows.get_mut(&id) else { continue };
             live.is_dirty = false;
@@ -120,28 +120,44 @@ impl Window {
             let bytes = live.tool().map_or(0, Tool::held_bytes);
             self.bytes = self.bytes - live.bytes + bytes;
             live.bytes = bytes;
+            self.finished.remove(id);
+            self.unfinished.remove(id);
+            match &live.state {
+                State::Message(message) if id == open_message || message.is_open => {}
+                State::Tool(tool) if tool.asked > 0 => {}
+                State::Tool(tool) if !tool.is_settled() => self.unfinished.insert(id, bytes),
+                _ => self.finished.insert(id, bytes),
+            }
         }
-        self.forget(KEPT_ROWS, KEPT_BYTES, |id, live| match &live.state {
-            State::Message(message) => id != open_message && !message.is_open,
-            State::Tool(tool) => tool.is_settled(),
-            State::Plan => true,
-        });
-        self.forget(MAX_ROWS, MAX_BYTES, |_, live| live.tool().is_some_and(|tool| tool.asked == 0));
+        while let Some(oldest) =
+            self.finished.oldest_past(KEPT_ROWS, KEPT_BYTES).filter(|_| self.finished.rows.len() > ALWAYS_KEPT_ROWS)
+        {
+            self.remove(oldest);
+        }
+        while let Some(oldest) = self.unfinished.oldest_past(MAX_ROWS, MAX_BYTES) {
+            self.remove(oldest);
+        }
+    }
+}
+
+/// Rows that may be forgotten, with their sizes.
+#[derive(Default)]
+struct Pool {
+    rows: BTreeMap<Id, usize>,
+    bytes: usize,
+}
+
+impl Pool {
+    fn insert(&mut self, id: Id, bytes: usize) {
+        self.rows.insert(id, bytes);
+        self.bytes += bytes;
     }
 
-    fn forget(&mut self, max_rows: usize, max_bytes: usize, may_go: impl Fn(Id, &Live) -> bool) {
-        let (mut count, mut bytes) = (self.rows.len(), self.bytes);
-        let protected = if max_bytes == KEPT_BYTES { ALWAYS_KEPT_ROWS } else { 0 };
-        let mut gone = Vec::new();
-        for (id, live) in self.rows.iter().take(count.saturating_sub(protected)) {
-            if count <= max_rows && bytes <= max_bytes {
-                break;
-            }
-            if may_go(*id, live) {
-                (count, bytes) = (count - 1, bytes - live.bytes);
-                gone.push(*id);
-            }
-        }
-        gone.into_iter().for_each(|id| self.remove(id));
+    fn remove(&mut self, id: Id) {
+        self.bytes -= self.rows.remove(&id).unwrap_or(0);
+    }
+
+    fn oldest_past(&self, max_rows: usize, max_bytes: usize) -> Option<Id> {
+        self.rows.keys().next().copied().filter(|_| self.rows.len() > max_rows || self.bytes > max_bytes)
     }
 }

@@ -1,19 +1,19 @@
 //! Whether a message about a known tool call id means that call. Agents and providers reuse ids, and a permission that
 //! joined the wrong row would show something other than what will run.
 
-use super::tool::Tool;
-use super::tool_input;
+use super::Tool;
+use super::input;
 use crate::model::{Json, Progress, ToolPatch};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct History {
+pub struct History {
     pub was_announced: bool,
     /// A permission for it has been closed.
     pub was_asked: bool,
     pub was_refused: bool,
 }
 
-pub(super) enum Relation {
+pub enum Relation {
     Same,
     /// A new call, which the id means from here on.
     Successor,
@@ -21,7 +21,7 @@ pub(super) enum Relation {
     Rival,
 }
 
-pub(super) fn relate(
+pub fn relate(
     patch: &ToolPatch,
     is_request: bool,
     tool: &Tool,
@@ -31,7 +31,7 @@ pub(super) fn relate(
     let contradicts = || {
         let has_unchanged_diffs = tool.has_diffs() && patch.edits.is_empty();
         let inputs = tool.input().and_then(|known| Some((known, patch.input.and_then(Json::tree)?)));
-        inputs.is_some_and(|(known, newer)| tool_input::contradicts(known, &newer, has_unchanged_diffs))
+        inputs.is_some_and(|(known, newer)| input::contradicts(known, &newer, has_unchanged_diffs))
     };
     let is_finished = tool.progress.is_finished();
     let is_new_call = match (is_request, tool.asked > 0) {

@@ -1,27 +1,26 @@
 //! A tool call, as the patches so far have left it.
 
+mod identity;
+mod input;
+mod show;
+
 use std::borrow::Cow;
 
+pub(super) use identity::{History, Relation, relate};
+use input::ToolResult;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Outlet;
-use super::excerpt::{self, Excerpt, head};
-use super::outlet::{BROKEN_IMAGE, decode_image, visible};
-use super::tool_input::{self, ToolResult};
+use super::excerpt::{Excerpt, head};
+use super::outlet::{BROKEN_IMAGE, decode_image};
 use crate::diff;
-use crate::model::{
-    Content, FileDiff, Id, Image, Json, Location, PlanStep, Progress, Row, RowKind, ToolKind, ToolPatch,
-};
-use crate::redact::{RedactStream, strip_escapes};
+use crate::model::{Content, Edit, FileDiff, Id, Image, Json, Location, PlanStep, Progress, ToolKind, ToolPatch};
 
 const TITLE_BYTES: usize = 1024;
 const PATH_BYTES: usize = 4096;
-const SHOWN_FILES: usize = 64;
 /// Past this, a new input replaces what a pending permission has gathered.
 const MAX_MERGES: u8 = 8;
-/// What the input leaves for a short output beyond its size, since redaction can lengthen it.
-const OUTPUT_MARGIN: usize = 256;
 
 /// Until it has finished and nobody is asked about it, it keeps its input and diffs whole.
 #[derive(Default)]
@@ -135,7 +134,7 @@ impl Tool {
 
         self.set_diffs(&patch.edits, result.patch(), has_new_input, outlet);
         if self.input().is_some() && (has_new_input || had_diffs == self.diffs.is_empty()) {
-            self.input_text = Excerpt::whole(tool_input::describe(&self.input, !self.diffs.is_empty()));
+            self.input_text = Excerpt::whole(input::describe(&self.input, !self.diffs.is_empty()));
         }
 
         // What comes before a call runs describes it, and may have to be read in full to approve it.
@@ -178,7 +177,7 @@ impl Tool {
         let tree = input.tree().unwrap_or_else(|| input.source().into());
         if self.asked > 0 && self.merges < MAX_MERGES {
             self.merges += 1;
-            tool_input::merge(&mut self.input, tree);
+            input::merge(&mut self.input, tree);
             self.source_bytes[0] += input.source().len();
         } else {
             self.input = tree;
@@ -187,13 +186,7 @@ impl Tool {
         true
     }
 
-    fn set_diffs(
-        &mut self,
-        edits: &[crate::model::Edit],
-        final_patch: Option<Json>,
-        has_new_input: bool,
-        outlet: &Outlet,
-    ) {
+    fn set_diffs(&mut self, edits: &[Edit], final_patch: Option<Json>, has_new_input: bool, outlet: &Outlet) {
         let from_patch = |patch: &str| {
             let named = ["filepath", "filePath"].iter().find_map(|name| self.input[name].as_str());
             let path = named.or(self.locations.first().map(|place| place.path.as_str())).unwrap_or_default();
@@ -244,73 +237,6 @@ impl Tool {
                 }
             }
         }
-    }
-
-    fn shown_title(&self) -> &str {
-        [&self.title, &self.name].into_iter().find(|title| !title.is_empty()).map_or("Tool call", |title| title)
-    }
-
-    /// `is_streaming`: the output may go on, so its end is held back while it could still become a secret.
-    pub(super) fn row(&self, is_streaming: bool, outlet: &Outlet) -> Row {
-        let limit = outlet.limits.detail_bytes;
-        let (title, title_is_cut) = excerpt::show(self.shown_title(), TITLE_BYTES, |title| outlet.literal(title));
-        let output_room = if self.output.is_empty() { 0 } else { self.output.held_bytes() + OUTPUT_MARGIN };
-        let input_limit = limit - output_room.min(limit / 2);
-        let (mut text, input_is_cut) = self.input_text.show(input_limit, |input| outlet.literal(input));
-        if !text.is_empty() && !self.output.is_empty() {
-            text.push_str("\n\n");
-        }
-        let (output, output_is_cut) = self.output.show(limit.saturating_sub(text.len()), |output| {
-            if self.asked > 0 {
-                return outlet.literal(output);
-            }
-            let mut clean = String::new();
-            if is_streaming && !self.progress.is_finished() {
-                RedactStream::default().push(&outlet.redactor, &strip_escapes(output), &mut clean);
-                return clean;
-            }
-            outlet.clean(output)
-        });
-        let shown = if self.asked > 0 { &output } else { tool_input::unfenced(&output) };
-        let text = if text.is_empty() && shown.len() == output.len() { output } else { text + shown };
-        let mut diffs = self.capped_diffs(limit);
-        for line in diffs.iter_mut().flat_map(|diff| &mut diff.hunks).flat_map(|hunk| &mut hunk.lines) {
-            line.text = visible(std::mem::take(&mut line.text));
-        }
-        let diffs_are_cut = diffs.len() < self.diffs.len() || diffs.iter().any(|diff| diff.is_cut);
-        let location = |place: &Location| Location { path: outlet.literal(&place.path), line: place.line };
-        Row {
-            kind: RowKind::Tool,
-            is_cut: title_is_cut
-                || input_is_cut
-                || output_is_cut
-                || diffs_are_cut
-                || self.locations.len() > SHOWN_FILES,
-            title,
-            text,
-            progress: self.progress,
-            tool_kind: self.kind,
-            exit_code: self.exit_code,
-            locations: self.locations.iter().take(SHOWN_FILES).map(location).collect(),
-            diffs: diffs.into_iter().map(|diff| FileDiff { path: outlet.literal(&diff.path), ..diff }).collect(),
-            child_session: self.child_session,
-            ..Row::default()
-        }
-    }
-
-    fn capped_diffs(&self, limit: usize) -> Vec<FileDiff> {
-        let shown = &self.diffs[..self.diffs.len().min(SHOWN_FILES)];
-        shown.iter().map(|diff| diff::capped(diff, limit / shown.len())).collect()
-    }
-
-    /// Everything that is known of it, uncut.
-    pub fn whole_text(&self, outlet: &Outlet) -> String {
-        let literal = |text: &str| outlet.literal(text);
-        let paths: Vec<_> = self.locations.iter().map(|place| literal(&place.path)).collect();
-        let texts = [&self.input_text, &self.output].map(|text| text.show(usize::MAX, literal).0);
-        let parts = [literal(self.shown_title()), paths.join("\n")].into_iter().chain(texts);
-        let parts = parts.chain(self.diffs.iter().map(|diff| literal(&diff::unified(diff))));
-        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
     /// Not left to the flush, or what a late update shows would depend on how fast the host is.
