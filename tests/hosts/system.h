@@ -23,8 +23,10 @@ typedef struct {
 } holdings;
 
 holdings current_holdings(void);
-void require_no_child(void);
+// Counts a child that has exited and was not collected.
+int has_child(void);
 void cap_memory(size_t megabytes);
+long long now_ms(void);
 void pause_ms(unsigned milliseconds);
 // Ends this process with no chance to clean up.
 void die(void);
@@ -32,6 +34,13 @@ void die(void);
 void run_threads(void (*work)(int), int count);
 // An argument of the program, as UTF-8.
 const char *argument(char **argv, int index);
+
+// Less than the test's own limit, so that a hang is reported with its place.
+enum { PATIENCE_MS = 90000 };
+
+#define EVENTUALLY(condition) \
+    for (long long since = now_ms(); !(condition); pause_ms(1)) \
+    now_ms() - since < PATIENCE_MS ? (void)0 : fail(__FILE__, __LINE__, #condition)
 
 typedef void (*function)(void);
 void *load_library(const char *path);

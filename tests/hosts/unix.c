@@ -41,7 +41,10 @@ holdings current_holdings(void) {
     return held;
 }
 
-void require_no_child(void) { REQUIRE(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD); }
+int has_child(void) {
+    siginfo_t status;
+    return waitid(P_ALL, 0, &status, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
 
 #ifdef SANITIZED
 // A sanitizer reserves terabytes of addresses, so it has to keep the cap itself.
@@ -55,6 +58,12 @@ void cap_memory(size_t megabytes) {
     REQUIRE(setrlimit(RLIMIT_DATA, &limit) == 0 || errno == EINVAL);
 }
 #endif
+
+long long now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
 
 void pause_ms(unsigned milliseconds) {
     struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000L};

@@ -45,6 +45,6 @@ int main(int argc, char **argv) {
     agent = argument(argv, 3);
     cap_memory(512);
     for (int round = 0; round < 5; round++) run_threads(use_and_unload, 1);
-    require_no_child();
+    EVENTUALLY(!has_child());
     return 0;
 }

@@ -26,14 +26,16 @@ holdings current_holdings(void) {
     return held;
 }
 
-void require_no_child(void) {
+int has_child(void) {
+    int found = 0;
     PROCESSENTRY32W process = {.dwSize = sizeof process};
     HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
     for (BOOL more = Process32FirstW(snapshot, &process); more; more = Process32NextW(snapshot, &process)) {
         int is_child = process.th32ParentProcessID == GetCurrentProcessId();
-        REQUIRE(!is_child || lstrcmpiW(process.szExeFile, L"hostile-agent.exe") != 0);
+        found |= is_child && lstrcmpiW(process.szExeFile, L"hostile-agent.exe") == 0;
     }
     CloseHandle(snapshot);
+    return found;
 }
 
 // This also puts the host in a job, as launchers and build tools do, so that the agent's job is a nested one.
@@ -44,6 +46,8 @@ void cap_memory(size_t megabytes) {
     REQUIRE(SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits));
     REQUIRE(AssignProcessToJobObject(job, GetCurrentProcess()));
 }
+
+long long now_ms(void) { return (long long)GetTickCount64(); }
 
 void pause_ms(unsigned milliseconds) { Sleep(milliseconds); }
 

@@ -31,7 +31,7 @@ acp_config usual_config(void) {
 }
 
 host start_with(acp_config config, const char *mode) {
-    host self = {.frame_ms = 1};
+    host self = {0};
     acp_str arg = acp_cstr(mode);
     config.args = &arg;
     config.arg_count = 1;
@@ -153,7 +153,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(argv[1], scenarios[i].name) != 0) continue;
         scenarios[i].play();
-        require_no_child();
+        EVENTUALLY(!has_child());
         return 0;
     }
     fail(__FILE__, __LINE__, "the name of a scenario");

@@ -3,8 +3,6 @@
 #ifndef HOST_H
 #define HOST_H
 
-#include <time.h>
-
 #include "acp.h"
 #include "system.h"
 
@@ -13,7 +11,7 @@ extern const char *agent_program;
 
 typedef struct {
     acp_client *client;
-    // The pause between ticks while waiting.
+    // An extra pause between ticks while waiting.
     unsigned frame_ms;
     uint32_t agent;
     uint32_t session;
@@ -31,12 +29,7 @@ typedef struct {
     char cause[512];
 } host;
 
-// Less than the test's own limit, so that a hang is reported with its place.
-enum { PATIENCE_SECONDS = 90 };
-
-#define AWAIT(self, condition)                                                            \
-    for (time_t since = time(NULL); tick(self), !(condition); pause_ms((self)->frame_ms)) \
-    time(NULL) - since < PATIENCE_SECONDS ? (void)0 : fail(__FILE__, __LINE__, #condition)
+#define AWAIT(self, condition) EVENTUALLY((pause_ms((self)->frame_ms), tick(self), (condition)))
 
 // The agent in agent.c, with a short shutdown wait.
 acp_config usual_config(void);

@@ -112,6 +112,8 @@ void ignored_signals(void) {
     converse(&self, "@children");
     acp_destroy(self.client);
     require_state(before);
+    // The leak check at exit waits for a child of its own.
+    signal(SIGCHLD, SIG_DFL);
 }
 
 void default_sigpipe(void) {
@@ -151,6 +153,7 @@ void busy_signal_handlers(void) {
     REQUIRE(outcome(&self, acp_restart(self.client)) == ACP_STATUS_OK);
     converse(&self, "@children");
     acp_destroy(self.client);
+    signal(SIGCHLD, SIG_DFL);
 }
 
 void closed_standard_streams(void) {

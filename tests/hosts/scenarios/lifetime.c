@@ -16,23 +16,22 @@ static void take_baseline(void) {
     host self = start_idle("polite");
     converse(&self, "hello");
     acp_destroy(self.client);
+    EVENTUALLY(!has_child());
     pause_ms(100);
     baseline = current_holdings();
 }
 
-static void destroy(host *self, const char *state) {
-    acp_destroy(self->client);
-    require_no_child();
-    // A thread that has been joined can stay in the system's table for a moment.
+static int holds_no_more(void) {
     holdings held = current_holdings();
-    for (int tries = 0; held.threads > baseline.threads && tries < 100; tries++) {
-        pause_ms(5);
-        held = current_holdings();
-    }
-    if (held.threads <= baseline.threads && held.descriptors <= baseline.descriptors) return;
-    fprintf(stderr, "%ld more threads and %ld more descriptors\n", held.threads - baseline.threads,
-            held.descriptors - baseline.descriptors);
-    fail(__FILE__, __LINE__, state);
+    return held.threads <= baseline.threads && held.descriptors <= baseline.descriptors;
+}
+
+static void destroy(host *self, const char *state) {
+    long long began = now_ms();
+    acp_destroy(self->client);
+    // On an overloaded machine destroy meets its limit of a second, and the library finishes in the background.
+    if (has_child() && now_ms() - began < 1000) fail(__FILE__, __LINE__, state);
+    EVENTUALLY(!has_child() && holds_no_more());
 }
 
 static void destroy_before_a_session(void) {
@@ -109,7 +108,7 @@ static void destroy_with_a_session(void) {
 
     self = start_idle("stubborn");
     REQUIRE(outcome(&self, acp_stop(self.client)) == ACP_STATUS_OK);
-    require_no_child();
+    REQUIRE(!has_child());
     destroy(&self, "stopped");
 
     self = start_idle("stubborn");

@@ -19,17 +19,16 @@ const TARGET: &str = "x86_64-pc-windows-gnu";
 const TOOLS: &[(&str, &[&str])] =
     &[("x86_64-w64-mingw32-gcc", &["gcc-mingw-w64-x86-64-win32"]), ("wine", &["wine", "wine64"]), ("Xvfb", &["xvfb"])];
 
-/// These need Node, CMake or a compiler that run on Windows.
-const LEFT_OUT: &[&str] = &["packaging", "real_agents"];
+/// The tests that touch the system. The others run on a virtual clock, or need Node, CMake or a compiler.
+const TESTS: &[&str] =
+    &["--lib", "--test=process", "--test=hostile_hosts", "--test=conversation", "--test=chat", "--test=panics"];
 
 pub fn run() -> Result<()> {
     install_tools()?;
     let toolchain = Toolchain::for_target(TARGET)?;
-    let mut targets = vec!["--lib".to_owned()];
-    targets.extend(integration_tests()?.iter().map(|name| format!("--test={name}")));
     let cargo_test = || {
         let mut cargo = toolchain.cargo("test");
-        cargo.args(["--all-features", "--no-fail-fast"]).args(&targets);
+        cargo.args(["--all-features", "--no-fail-fast"]).args(TESTS);
         cargo
     };
     command::run(cargo_test().arg("--no-run"))?;
@@ -44,18 +43,6 @@ pub fn run() -> Result<()> {
     // Wine shows the whole file system as drive Z.
     cargo.envs(programs.map(|(name, path)| (name, format!("Z:{}", path.display()).replace('/', "\\"))));
     command::run(&mut cargo)
-}
-
-fn integration_tests() -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(layout::root().join("tests"))? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "rs") || path.join("main.rs").is_file() {
-            names.extend(path.file_stem().map(|name| name.display().to_string()));
-        }
-    }
-    names.retain(|name| !LEFT_OUT.contains(&name.as_str()));
-    Ok(names)
 }
 
 fn install_tools() -> Result<()> {
