@@ -75,6 +75,11 @@ fn close(stream: impl std::os::fd::AsRawFd) {
 #[allow(unsafe_code)]
 #[cfg(windows)]
 fn close(stream: impl std::os::windows::io::AsRawHandle) {
+    unsafe extern "system" {
+        safe fn FreeConsole() -> i32;
+    }
+    // Wine's console host holds copies of our standard streams until it exits.
+    FreeConsole();
     // SAFETY: nothing else closes it.
     drop(unsafe { <std::fs::File as std::os::windows::io::FromRawHandle>::from_raw_handle(stream.as_raw_handle()) });
 }
