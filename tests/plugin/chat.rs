@@ -146,7 +146,7 @@ fn the_context_can_be_previewed_and_turned_off() {
     let sent = request["params"]["prompt"].to_string();
     assert_has(&sent, &facts);
     assert_has(&sent, &["iVBORw0KGgp2aWV3cG9ydA==", "object path /Game/Maps/Courtyard.Courtyard"]);
-    desk.finish(&request);
+    assert_has(&desk.finish(&request), &["Courtyard.umap\nLook\nimage/png of 16 bytes\n"]);
 
     assert_has(&desk.panel.click("Context").log(), &["Context=false"]);
     desk.panel.sees("[ ] Context");
@@ -220,4 +220,17 @@ fn a_sub_agents_work_can_be_opened_and_takes_no_prompts() {
     assert!(!screen.contains("Attach"), "{screen}");
     desk.panel.click("Back").sees("You\nDelegate");
     desk.finish(&request);
+}
+
+/// A blank start gives the message its id, but its row comes only after the notice's.
+#[test]
+fn a_message_that_a_notice_overtakes_is_whole() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("Go");
+    desk.agent.send_all(&[chunk("\n"), update("notice", json!({"severity": "warning", "title": "Slow today"}))]);
+    desk.panel.sees("Slow today");
+    desk.agent.send(chunk("First.\n\n"));
+    desk.panel.sees("Slow today\nFirst.");
+    desk.agent.send(chunk("Second."));
+    assert_has(&desk.finish(&request), &["First.\n\nSecond."]);
 }

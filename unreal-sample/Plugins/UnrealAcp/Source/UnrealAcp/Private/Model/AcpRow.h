@@ -48,7 +48,7 @@ struct FRowExtras
 // A row is drawn as several items: its head, then, unless it is folded, its pieces, steps, files and pictures.
 struct FRow
 {
-	// A row that the panel added has the id of the row before it, which keeps the rows sorted.
+	// A row that came late, or that the panel added, has the id of the row before it, which keeps the rows sorted.
 	acp_id Id = 0;
 	uint32_t Kind = ACP_ROW_NOTICE;
 	// Changes with all but the body, whose pieces have revisions of their own.

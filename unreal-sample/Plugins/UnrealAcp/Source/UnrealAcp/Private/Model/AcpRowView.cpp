@@ -35,6 +35,16 @@ static void ShowLineCounts(FPart& Part, uint64_t Added, uint64_t Removed)
 	}
 }
 
+static void ShowLocations(FPart& Part, const FRow& Row)
+{
+	for (size_t At = 0; Row.Extras && At < Row.Extras->Locations.size(); ++At)
+	{
+		const FLink& Location = Row.Extras->Locations[At];
+		const std::string Shown = Location.Target + (Location.Line > 0 ? ":" + std::to_string(Location.Line) : "");
+		Part.Text().Break().Add(Shown, ETone::Quiet, 0, 0, SourceLink(Location.Target, Location.Line));
+	}
+}
+
 static FPart& AddFoldingHead(FItem& Item, const FRow& Row, size_t Index, ELook Look)
 {
 	FPart& Part = Item.Add(Look, true);
@@ -65,12 +75,7 @@ static void DescribeToolHead(const FRow& Row, size_t Index, FItem& Item)
 	{
 		return;
 	}
-	for (size_t At = 0; Row.Extras && At < Row.Extras->Locations.size(); ++At)
-	{
-		const FLink& Location = Row.Extras->Locations[At];
-		const std::string Shown = Location.Target + (Location.Line > 0 ? ":" + std::to_string(Location.Line) : "");
-		Part.Text().Break().Add(Shown, ETone::Quiet, 0, 0, SourceLink(Location.Target, Location.Line));
-	}
+	ShowLocations(Part, Row);
 	if (Row.bCut)
 	{
 		Part.Text().Break().Add("Some of this is left out.", ETone::Warning, ACP_STYLE_ITALIC);
@@ -83,6 +88,7 @@ static void DescribeHead(const FRow& Row, size_t Index, FItem& Item)
 	{
 	case ACP_ROW_USER:
 		Item.Add(ELook::User, true).Text().Add("You", ETone::Accent, ACP_STYLE_BOLD);
+		ShowLocations(Item.Parts.back(), Row);
 		break;
 	case ACP_ROW_THOUGHT:
 		AddFoldingHead(Item, Row, Index, ELook::Plain).Text().Add("Thinking", ETone::Quiet, ACP_STYLE_ITALIC);

@@ -14,6 +14,10 @@ FTranscript::FTranscript()
 
 size_t FTranscript::Find(acp_id Id) const
 {
+	if (const auto Late = LateRows.find(Id); Late != LateRows.end())
+	{
+		return Late->second;
+	}
 	// Nearly every event is for the last row.
 	const size_t Count = Rows.Num();
 	if (Count > 1 && Rows.Last().Id == Id && Rows[Count - 2].Id < Id)
@@ -55,7 +59,15 @@ bool FTranscript::Apply(const acp_event& Event, FSlice& Slice)
 {
 	if (Event.kind == ACP_EVENT_ROW_ADDED && Slice.IsFresh())
 	{
-		Rows[AddRow(Event.data.row->kind)].Id = Event.id;
+		const size_t Added = AddRow(Event.data.row->kind);
+		if (Event.id > Rows[Added].Id)
+		{
+			Rows[Added].Id = Event.id;
+		}
+		else
+		{
+			LateRows[Event.id] = Added;
+		}
 	}
 	const size_t Index = Find(Event.id);
 	if (Index == NoRow || (Event.kind == ACP_EVENT_ROW_APPENDED && Rows[Index].bMarkdown))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "Model/AcpRow.h"
@@ -62,6 +63,8 @@ private:
 
 	uint64_t Serial;
 	TPaged<FRow> Rows;
+	// The few rows that came after one with a higher id, by their own.
+	std::map<acp_id, size_t> LateRows;
 	std::vector<size_t> ChangedRows;
 	size_t PlanRow = NoRow;
 };
