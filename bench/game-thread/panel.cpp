@@ -60,8 +60,7 @@ int main(int Count, char** Arguments)
 			}
 		}
 	}
-	Screen.Click("Allow");
-	Screen.Draw();
+	RunUntil(Setup, [&] { return Screen.Click("Allow"); });
 	RunUntil(Setup, Shows(Acp::ERegion::Header, "Ready"));
 	Flood.Print(TextBytes, ToolCalls);
 }
