@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::engine::{Launched, Report};
-use super::worker::{Inbox, Mail};
+use super::inbox::{Inbox, Mail};
 use super::{Diagnostics, fault_point};
 use crate::model::{Config, Flag, TerminalCommand};
 use crate::process::{self, Agent, ProcessEvent, Stdout};
@@ -17,7 +17,7 @@ use crate::project::{Project, kit};
 use crate::protocol::{Frame, Framer};
 
 /// Frames that may wait for the worker. Past them the pipe is left unread.
-const WAITING_FRAMES: usize = 2;
+const WAITING_FRAMES: usize = 3;
 
 /// A started agent, and the thread that reads it.
 pub struct Running {

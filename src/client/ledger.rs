@@ -4,8 +4,8 @@ use crossbeam_channel::Receiver;
 
 use super::engine::{LedgerJob, Report, Validation};
 use super::fault_point;
+use super::inbox::Inbox;
 use super::setup::{Setup, agent_variable};
-use super::worker::Inbox;
 use crate::model::{Body, Check, Config, Flag, Status};
 use crate::process;
 use crate::project::ledger::Ledger;

@@ -4,8 +4,11 @@ mod assets;
 mod diagnostics;
 pub mod engine;
 mod fault;
+mod helpers;
+mod inbox;
 mod launcher;
 mod ledger;
+mod post;
 mod queue;
 mod review;
 mod setup;
@@ -23,9 +26,9 @@ pub use diagnostics::Diagnostics;
 pub(crate) use fault::fault_point;
 #[cfg(feature = "fault-injection")]
 pub use fault::plant_panic;
+use inbox::{Inbox, Mail};
 pub use queue::{Batch, EventReader};
 pub use setup::Setup;
-use worker::{Inbox, Mail};
 
 use crate::model::{Command, Config, Id, Ids, Status};
 
@@ -58,7 +61,7 @@ impl Client {
         let destroy_wait = config.limits.shutdown_wait + DESTROY_GRACE;
         let mut client =
             Self { inbox, ids: Ids::default(), shared: Arc::default(), worker: None, worker_end, destroy_wait };
-        let links = worker::Links { inbox: client.inbox.clone(), mail, shared: client.shared.clone(), events: writer };
+        let links = post::Links { inbox: client.inbox.clone(), mail, shared: client.shared.clone(), events: writer };
         let ids = client.ids.clone();
         let work = move || {
             let _is_working = is_working;

@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, select};
 use super::assets::{self, AssetJob, ComparedAssets};
 use super::engine::{Report, ReviewJob};
 use super::fault_point;
-use super::worker::Inbox;
+use super::inbox::Inbox;
 use crate::diff;
 use crate::model::{Body, ChangeSet, Id, ReviewCall, Status};
 use crate::project::Project;

@@ -17,6 +17,8 @@ use super::{RequestId, RpcError};
 use crate::model::{Json, ToolPatch, tree};
 use crate::redact::strip_escapes;
 
+/// A decoded message is larger than a very short line, so the rest of a great many is decoded when it is taken.
+const MAX_DECODED_AHEAD: usize = 2048;
 const MAX_PATTERNS: usize = 32;
 
 #[derive(Debug)]
@@ -106,6 +108,7 @@ struct Params<'a> {
 
 /// The messages in a run of whole lines, each with the lines that it came from.
 pub struct Messages<'a> {
+    ahead: VecDeque<(Message<'a>, &'a str)>,
     rest: &'a str,
     /// Each session's last chunk, with the one that has waited longest first, since sessions take turns.
     patterns: VecDeque<Pattern<'a>>,
@@ -113,11 +116,17 @@ pub struct Messages<'a> {
 
 impl<'a> Messages<'a> {
     pub fn new(lines: &'a str) -> Self {
-        Self { rest: lines, patterns: VecDeque::new() }
+        Self { ahead: VecDeque::new(), rest: lines, patterns: VecDeque::new() }
     }
 
-    pub fn unread_bytes(&self) -> usize {
-        self.rest.len()
+    /// Does the parsing now, on this thread.
+    pub(super) fn decoded_ahead(mut self) -> Self {
+        self.ahead = self.by_ref().take(MAX_DECODED_AHEAD).collect();
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ahead.is_empty() && self.rest.is_empty()
     }
 
     fn next_message(&mut self) -> Message<'a> {
@@ -145,6 +154,9 @@ impl<'a> Iterator for Messages<'a> {
     type Item = (Message<'a>, &'a str);
 
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(decoded) = self.ahead.pop_front() {
+            return Some(decoded);
+        }
         self.rest = self.rest.trim_ascii_start();
         let lines = Some(self.rest).filter(|lines| !lines.is_empty())?;
         let message = self.next_message();

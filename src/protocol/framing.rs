@@ -3,21 +3,16 @@
 use std::io::{BufRead, BufReader, Read};
 use std::mem;
 
-use super::Unreadable;
+use super::{Lines, Unreadable};
 
-const READ_BYTES: usize = 512 << 10;
+const READ_BYTES: usize = 256 << 10;
 /// A buffer that one huge message has grown past this is given back.
-const KEPT_BYTES: usize = 4 * READ_BYTES;
+const KEPT_BYTES: usize = 8 * READ_BYTES;
 /// However low the limit is, this much of a refused line is searched for its id.
 const MIN_SKIMMED_BYTES: usize = 16 << 20;
 
-#[derive(Debug)]
 pub enum Frame {
-    /// The first `len` bytes are whole lines. The rest is only there so that reusing the buffer needs no zeroing.
-    Lines {
-        buffer: Vec<u8>,
-        len: usize,
-    },
+    Lines(Lines),
     /// A line has passed the limit. `Skipped` follows if it ever ends.
     TooLong,
     Skipped(Unreadable),
@@ -74,7 +69,7 @@ impl<R: Read> Framer<R> {
         let buffer = mem::replace(&mut self.buffer, if spare.len() > KEPT_BYTES { Vec::new() } else { spare });
         self.carry(&buffer[len..self.filled]);
         self.searched = self.filled;
-        Frame::Lines { buffer, len }
+        Frame::Lines(Lines::decode(buffer, len))
     }
 
     fn carry(&mut self, rest: &[u8]) {

@@ -92,7 +92,7 @@ pub(super) fn visible(text: Cow<str>) -> Cow<str> {
         '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => true,
         _ => c.is_control() || ('\u{e0000}'..='\u{e007f}').contains(&c),
     };
-    if !text.contains(hides) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(hides) {
         return text;
     }
     let mut visible = String::with_capacity(text.len());

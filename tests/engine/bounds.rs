@@ -25,8 +25,8 @@ fn one_step_of_reading_makes_a_bounded_amount_of_events() {
         [format!("{}\n", chunk(&"word ".repeat(100_000))), format!("{}\n", chunk(&"word ".repeat(200))).repeat(500)];
     for lines in lines {
         let (mut bench, _) = busy();
-        let read = bench.engine.receive(&lines);
-        bench.engine.receive(&lines[read..]);
+        let mut messages = unreal_acp::protocol::Messages::new(&lines);
+        assert!(bench.engine.receive(&mut messages) && bench.engine.receive(&mut messages));
         bench.deliver();
         assert!((1..200_000).contains(&bench.only(RowKind::Agent).text.len()));
     }

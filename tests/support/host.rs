@@ -58,6 +58,7 @@ pub struct Host {
     pub sessions: BTreeMap<i64, Value>,
     /// The permissions and elicitations that are open.
     pub requests: BTreeMap<i64, Value>,
+    row_ids: Vec<i64>,
     finished_calls: BTreeSet<i64>,
 }
 
@@ -85,8 +86,8 @@ impl Host {
         let mut client = std::ptr::null_mut();
         // SAFETY: all that the config points to outlives the call.
         assert_eq!(unsafe { acp_start(&config, &mut client) }, 0);
-        let (events, rows, agent, sessions, requests, finished_calls) = Default::default();
-        Self { client, events, rows, agent, sessions, requests, finished_calls }
+        let (events, rows, agent, sessions, requests, row_ids, finished_calls) = Default::default();
+        Self { client, events, rows, agent, sessions, requests, row_ids, finished_calls }
     }
 
     /// Returns how many events came.
@@ -109,7 +110,7 @@ impl Host {
             return;
         }
         assert!(event.session == 0 || self.sessions.contains_key(&event.session), "an unknown session: {event:?}");
-        let index = || self.rows.iter().rposition(|row| row["id"] == event.id).expect("a change to an unknown row");
+        let index = || self.row_ids.iter().rposition(|id| *id == event.id).expect("a change to an unknown row");
         if event.is(EventKind::Done) {
             assert!(self.finished_calls.insert(event.id), "a call is done twice: {event:?}");
         } else if event.is(EventKind::Agent) {
@@ -119,10 +120,13 @@ impl Host {
         } else if event.is(EventKind::RequestClosed) {
             assert!(self.requests.remove(&event.id).is_some(), "an unknown request is closed");
         } else if event.is(EventKind::RowAdded) {
+            self.row_ids.push(event.id);
             self.rows.push(json!({"id": event.id, "session": event.session, "blocks": [], "images": []}));
             replace_fields(self.rows.last_mut().unwrap(), data);
         } else if event.is(EventKind::RowRemoved) {
-            self.rows.remove(index());
+            let index = index();
+            self.rows.remove(index);
+            self.row_ids.remove(index);
         } else if (EventKind::RowReplaced as u32..=EventKind::RowImage as u32).contains(&event.kind) {
             let index = index();
             change_row(&mut self.rows[index], event, data);

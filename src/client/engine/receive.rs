@@ -32,12 +32,11 @@ struct LongText {
 }
 
 impl Engine {
-    /// Takes one step's worth of whole lines, and returns how many bytes that was.
-    pub fn receive(&mut self, lines: &str) -> usize {
+    /// Takes one step's worth of messages, and returns whether it needs another step for the rest.
+    pub fn receive(&mut self, messages: &mut Messages) -> bool {
         if self.continue_long_text() {
-            return 0;
+            return true;
         }
-        let mut messages = Messages::new(lines);
         while self.lifecycle.is_listening()
             && let Some((message, source)) = messages.next()
         {
@@ -46,11 +45,10 @@ impl Engine {
                 break;
             }
         }
-        if self.lifecycle.is_listening() { lines.len() - messages.unread_bytes() } else { lines.len() }
+        self.lifecycle.is_listening() && (!messages.is_empty() || self.has_unread_text())
     }
 
-    /// Whether `receive` has more to do even with no more lines.
-    pub fn has_unread_text(&self) -> bool {
+    fn has_unread_text(&self) -> bool {
         self.unread.long_text.is_some()
     }
 

@@ -13,7 +13,7 @@ use unreal_acp::client::engine::{Effect, Engine, Launched, LedgerJob, Report, Re
 use unreal_acp::client::{Diagnostics, Setup};
 use unreal_acp::model::*;
 use unreal_acp::project::Project;
-use unreal_acp::protocol::{Frame, Framer};
+use unreal_acp::protocol::{Frame, Framer, Messages};
 
 /// The first session's id, and the key that `ready` gives it.
 pub const FIRST: Id = 1;
@@ -152,11 +152,15 @@ impl Bench {
         self.deliver();
     }
 
-    pub fn receive(&mut self, mut lines: &str) {
-        while !lines.is_empty() || self.engine.has_unread_text() {
-            lines = &lines[self.engine.receive(lines)..];
+    pub fn receive(&mut self, lines: &str) {
+        self.receive_messages(&mut Messages::new(lines));
+    }
+
+    fn receive_messages(&mut self, messages: &mut Messages) {
+        while self.engine.receive(messages) {
             self.deliver();
         }
+        self.deliver();
     }
 
     /// The agent's output through the framer, in reads of the sizes that `read_size` gives.
@@ -165,9 +169,9 @@ impl Bench {
         let mut spare = Vec::new();
         loop {
             match framer.next(std::mem::take(&mut spare)) {
-                Frame::Lines { buffer, len } => {
-                    self.receive(&String::from_utf8_lossy(&buffer[..len]));
-                    spare = buffer;
+                Frame::Lines(mut lines) => {
+                    lines.with_messages(|messages| self.receive_messages(messages));
+                    spare = lines.into_buffer();
                 }
                 Frame::TooLong => self.report(Report::MessageTooLong),
                 Frame::Skipped(message) => self.report(Report::MessageSkipped(message)),

@@ -1,0 +1,50 @@
+//! A read buffer together with the messages that borrow from it, so that one thread can decode while another applies.
+
+use self_cell::self_cell;
+
+use super::Messages;
+
+/// The first `len` bytes are whole lines. The rest is only there so that reusing the buffer needs no zeroing.
+struct Filled {
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+type Decoded<'a> = (&'a str, Messages<'a>);
+
+self_cell!(
+    struct Cell {
+        owner: Filled,
+        #[not_covariant]
+        dependent: Decoded,
+    }
+);
+
+pub struct Lines(Cell);
+
+impl Lines {
+    pub(super) fn decode(buffer: Vec<u8>, len: usize) -> Self {
+        let decoded = Cell::try_new_or_recover(Filled { buffer, len }, |filled| {
+            simdutf8::basic::from_utf8(&filled.buffer[..filled.len])
+                .map(|text| (text, Messages::new(text).decoded_ahead()))
+        });
+        decoded.map(Self).unwrap_or_else(|(filled, _)| {
+            let mended = String::from_utf8_lossy(&filled.buffer[..filled.len]).into_owned().into_bytes();
+            let len = mended.len();
+            Self::decode(mended, len)
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.with_dependent(|_, (text, _)| *text)
+    }
+
+    /// The messages that have not been taken yet.
+    pub fn with_messages<T>(&mut self, take: impl FnOnce(&mut Messages) -> T) -> T {
+        self.0.with_dependent_mut(|_, (_, messages)| take(messages))
+    }
+
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.0.into_owner().buffer
+    }
+}
