@@ -4,7 +4,7 @@ pub mod context;
 pub mod files;
 mod folder;
 pub mod guard;
-mod ini;
+pub mod ini;
 pub mod kit;
 pub mod ledger;
 pub mod mcp;

@@ -1,0 +1,62 @@
+//! The project's text parsers: ini files, unified patches, the guard's shell splitting and context stripping.
+//! The first byte picks one.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+use unreal_acp::diff;
+use unreal_acp::model::{EditorContext, Limits, LineKind};
+use unreal_acp::project::{Project, context, guard, ini};
+use unreal_acp::redact::Redactor;
+
+static REDACTOR: LazyLock<Redactor> = LazyLock::new(Redactor::default);
+static PROJECT: LazyLock<Project> =
+    LazyLock::new(|| Project::open(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz_targets").as_ref(), None).unwrap());
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((&parser, text)) = input.split_first() else { return };
+    [settings, patch, shell, envelope][usize::from(parser % 4)](&String::from_utf8_lossy(text));
+});
+
+fn settings(text: &str) {
+    let mut ini = ini::Ini::default();
+    ini.add_text(text);
+    for entry in ini.entries().take(8) {
+        let section = ini.section(entry.section);
+        assert!(!section.is_empty() && section.port(entry.key) != Ok(Some(0)));
+        assert!(section.text(entry.key).is_some() || section.flag(entry.key) == Ok(None));
+    }
+}
+
+fn patch(text: &str) {
+    for file in diff::from_unified("a.cpp", text, &REDACTOR) {
+        let lines = || file.hunks.iter().flat_map(|hunk| &hunk.lines);
+        let count = |kind| lines().filter(|line| line.kind == kind).count() as u32;
+        assert_eq!((count(LineKind::Added), count(LineKind::Removed)), (file.added, file.removed));
+        let capped = diff::capped(&file, 300);
+        assert!(capped.is_cut || capped == file);
+        assert!(capped.hunks.iter().flat_map(|hunk| &hunk.lines).map(|line| line.text.len()).sum::<usize>() <= 300);
+        assert!(diff::unified(&file).lines().count() >= lines().count());
+    }
+}
+
+/// Nothing that follows a refused command makes it acceptable.
+fn shell(text: &str) {
+    let objection = |script: &str| {
+        let input = json!({"command": script});
+        guard::objection(&PROJECT, guard::Request { raw_input: Some(&input), ..guard::Request::default() })
+    };
+    objection(text);
+    assert!(objection(&format!("rm Content/Main.umap\n{text}")).is_some());
+}
+
+/// Whatever the editor's facts hold, a replayed prompt loses the whole envelope.
+fn envelope(text: &str) {
+    assert!(context::strip(text).len() <= text.len());
+    let editor = EditorContext { map: text.into(), ..EditorContext::default() };
+    let extras = context::Extras { ledger: None, undone: &[text.into()], playbook: None };
+    let envelope = context::envelope(&editor, &extras, &PROJECT, &REDACTOR, &Limits::default());
+    assert_eq!(context::strip(&format!("fix it\n\n{envelope}")), "fix it");
+}

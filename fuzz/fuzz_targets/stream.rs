@@ -1,0 +1,52 @@
+//! The agent's output through the framer into the engine, whose events a host checks against the header's promises.
+//! The first byte sets the size of a read. Each 0xFF and the byte after it stand for something that the host does.
+
+#![no_main]
+
+#[allow(dead_code, unused_imports)]
+#[path = "../../tests/engine/bench/mod.rs"]
+mod bench;
+
+use bench::{Bench, FIRST};
+use unreal_acp::model::{Command, Config, Limits, OpenMode, Prompt, Reply};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((&read_size, input)) = input.split_first() else { return };
+    let limits = Limits { message_bytes: 1024, detail_bytes: 128, event_text_bytes: 96, ..Limits::default() };
+    let project = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz_targets").into();
+    let mut bench = Bench::ready(Config { project, limits, ..Config::default() });
+    bench.prompt(FIRST, "go");
+    for (index, mut part) in input.split(|byte| *byte == 0xff).enumerate() {
+        if let Some(action) = (index > 0).then(|| part.split_off_first()).flatten() {
+            act(&mut bench, *action);
+        }
+        bench.stream(part, || usize::from(read_size) + 1);
+    }
+    bench.engine.shut_down();
+    bench.deliver();
+    let host = &bench.host;
+    assert!(host.open_calls.is_empty() && host.permissions.is_empty() && host.elicitations.is_empty());
+});
+
+fn act(bench: &mut Bench, action: u8) {
+    let permission = bench.host.permissions.keys().next().copied().unwrap_or_default();
+    let elicitation = bench.host.elicitations.keys().next().copied().unwrap_or_default();
+    let session = bench.host.sessions.keys().last().copied().unwrap_or_default();
+    let command = match action % 14 {
+        0 => Command::SendPrompt { session: 0, prompt: Prompt { text: "more".into(), ..Prompt::default() } },
+        1 => return bench.wait(400),
+        2 => return bench.wait(130_000),
+        3 => return bench.host_has_room ^= true,
+        4 => Command::Cancel { session },
+        5 => Command::RespondPermission { permission, option: Some(0) },
+        6 => Command::RequestDetail { permission },
+        7 => Command::RespondElicitation { elicitation, reply: Reply::Accept, answers: Vec::new() },
+        8 => Command::SetSelector { session: 0, key: "model".into(), value: "a".into() },
+        9 => Command::OpenSession { mode: OpenMode::Load, key: "s2".into() },
+        10 => Command::CloseSession { session },
+        11 => Command::ListSessions { cursor: String::new() },
+        12 => Command::RequestDiagnostics,
+        _ => Command::Restart,
+    };
+    bench.call(command);
+}
