@@ -33,6 +33,18 @@ fn one_step_of_reading_makes_a_bounded_amount_of_events() {
 }
 
 #[test]
+fn what_a_step_leaves_unread_is_read_by_the_next() {
+    let (mut bench, _) = busy();
+    let titles: Vec<_> = (0..500).map(|index| index.to_string()).collect();
+    let lines: String =
+        titles.iter().map(|title| format!("{}\n", update(KEY, "notice", json!({"title": title})))).collect();
+    let read = bench.engine.receive(&lines);
+    assert!(read < lines.len() / 2);
+    bench.receive(&lines[read..]);
+    assert_eq!(bench.texts(RowKind::Notice), titles);
+}
+
+#[test]
 fn text_is_merged_while_the_host_is_behind() {
     let (mut bench, _) = busy();
     let before = bench.host.events.len();

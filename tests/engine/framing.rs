@@ -1,5 +1,9 @@
 //! Lines, JSON-RPC and the limit on one message.
 
+use std::io::Read;
+
+use unreal_acp::protocol::{Frame, Framer};
+
 use crate::script::*;
 
 const LIMIT: usize = 1000;
@@ -165,4 +169,15 @@ fn the_default_limit_is_64_mib() {
     let mut bench = ready();
     bench.report(Report::MessageTooLong);
     assert_has(&bench.only(RowKind::Notice).text, "over the limit of 64 MiB");
+}
+
+#[test]
+fn a_frame_ends_with_its_newline_and_a_buffer_is_reused_unless_it_is_huge() {
+    for (spare_bytes, is_reused) in [(2 << 20, true), ((2 << 20) + 1, false)] {
+        let mut framer = Framer::new(b"a\nb".chain(&b"c\n"[..]), LIMIT);
+        let Frame::Lines { buffer, len } = framer.next(vec![0; spare_bytes]) else { panic!() };
+        assert_eq!(&buffer[..len], b"a\n");
+        let Frame::Lines { buffer, len } = framer.next(Vec::new()) else { panic!() };
+        assert_eq!((&buffer[..len], buffer.len() == spare_bytes), (&b"bc\n"[..], is_reused));
+    }
 }
