@@ -38,9 +38,13 @@ fn what_a_step_leaves_unread_is_read_by_the_next() {
     let titles: Vec<_> = (0..500).map(|index| index.to_string()).collect();
     let lines: String =
         titles.iter().map(|title| format!("{}\n", update(KEY, "notice", json!({"title": title})))).collect();
-    let read = bench.engine.receive(&lines);
-    assert!(read < lines.len() / 2);
-    bench.receive(&lines[read..]);
+    let (mut messages, mut steps) = (unreal_acp::protocol::Messages::new(&lines), 1);
+    while bench.engine.receive(&mut messages) {
+        bench.deliver();
+        steps += 1;
+    }
+    bench.deliver();
+    assert_eq!(steps, titles.len().div_ceil(64));
     assert_eq!(bench.texts(RowKind::Notice), titles);
 }
 

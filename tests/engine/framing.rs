@@ -175,9 +175,12 @@ fn the_default_limit_is_64_mib() {
 fn a_frame_ends_with_its_newline_and_a_buffer_is_reused_unless_it_is_huge() {
     for (spare_bytes, is_reused) in [(2 << 20, true), ((2 << 20) + 1, false)] {
         let mut framer = Framer::new(b"a\nb".chain(&b"c\n"[..]), LIMIT);
-        let Frame::Lines { buffer, len } = framer.next(vec![0; spare_bytes]) else { panic!() };
-        assert_eq!(&buffer[..len], b"a\n");
-        let Frame::Lines { buffer, len } = framer.next(Vec::new()) else { panic!() };
-        assert_eq!((&buffer[..len], buffer.len() == spare_bytes), (&b"bc\n"[..], is_reused));
+        let mut next = |spare: Vec<u8>, expected: &str| {
+            let Frame::Lines(mut lines) = framer.next(spare) else { panic!() };
+            lines.with_messages(|messages| assert_eq!(messages.map(|(_, line)| line).collect::<Vec<_>>(), [expected]));
+            lines.into_buffer()
+        };
+        next(vec![0; spare_bytes], "a\n");
+        assert_eq!(next(Vec::new(), "bc\n").capacity() >= spare_bytes, is_reused);
     }
 }
