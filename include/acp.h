@@ -154,7 +154,7 @@ typedef enum {
     ACP_EVENT_AGENT,
     // `data.session` is the new status of `session`. It comes before any other event of that session.
     ACP_EVENT_SESSION,
-    // `data.row` is the new last row of `session`, named `id`.
+    // `data.row` is the new last row of `session`, named `id`. Ids do not give the order of rows.
     ACP_EVENT_ROW_ADDED,
     // `data.row` replaces the row `id`, text included. Its blocks and images stay.
     ACP_EVENT_ROW_REPLACED,
@@ -217,7 +217,8 @@ typedef enum {
 
 // Bits that change what a client does. Zero is the safe default.
 typedef enum {
-    // Start no agent until `acp_restart`. Validation, the list of agents and undo work meanwhile.
+    // Start no agent until `acp_restart`, which then opens the first session as configured. Validation, the list of
+    // agents and undo work meanwhile.
     ACP_FLAG_DEFER_START = 1,
     // Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
     ACP_FLAG_NO_KIT = 2,
@@ -1035,8 +1036,8 @@ acp_id acp_request_login_status(acp_client *client);
 // Replaces the editor context that goes with later prompts.
 acp_id acp_set_context(acp_client *client, const acp_context *context);
 
-// Gets the context that the next prompt of the session opened last would carry, as `ACP_EVENT_TEXT`.
-acp_id acp_preview_context(acp_client *client);
+// Gets the context that the session's next prompt would carry, as `ACP_EVENT_TEXT`.
+acp_id acp_preview_context(acp_client *client, acp_id session);
 
 // Adds a redacted entry to the project's ledger. It is done when the entry is on disk.
 acp_id acp_add_evidence(acp_client *client, const acp_evidence *evidence);
@@ -1044,7 +1045,7 @@ acp_id acp_add_evidence(acp_client *client, const acp_evidence *evidence);
 // Checks the agent, the kit, the guard, the context, the ledger and the MCP server: `ACP_EVENT_CHECKS`.
 acp_id acp_validate(acp_client *client);
 
-// Gets the presets and where each is installed, as `ACP_EVENT_PRESETS`.
+// Gets the presets, the default first, and where each is installed, as `ACP_EVENT_PRESETS`.
 acp_id acp_list_agents(acp_client *client);
 
 // Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.

@@ -124,3 +124,8 @@ fn holds_a_turn(example: &Path, scratch: &Scratch) -> Result<()> {
     assert_eq!(scratch.read("Notes.md")?, "A door.\n");
     scratch.ensure_no_process_left()
 }
+
+#[test]
+fn the_readme_shows_the_example_as_it_is() {
+    assert!(include_str!("../README.md").contains(include_str!("../examples/minimal.c")));
+}

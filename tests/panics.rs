@@ -102,7 +102,7 @@ fn in_each_call() {
         acp_logout(),
         acp_request_login_status(),
         acp_set_context(null()),
-        acp_preview_context(),
+        acp_preview_context(0),
         acp_add_evidence(null()),
         acp_validate(),
         acp_list_agents(),

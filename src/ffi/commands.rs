@@ -156,10 +156,10 @@ pub unsafe extern "C" fn acp_set_context(client: *mut acp_client, context: *cons
     unsafe { submit(client, || Ok(Command::SetContext(Box::new(read::context(context)?)))) }
 }
 
-/// Gets the context that the next prompt of the session opened last would carry, as `ACP_EVENT_TEXT`.
+/// Gets the context that the session's next prompt would carry, as `ACP_EVENT_TEXT`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_preview_context(client: *mut acp_client) -> acp_id {
-    unsafe { submit(client, || Ok(Command::PreviewContext)) }
+pub unsafe extern "C" fn acp_preview_context(client: *mut acp_client, session: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::PreviewContext { session })) }
 }
 
 /// Adds a redacted entry to the project's ledger. It is done when the entry is on disk.
@@ -174,7 +174,7 @@ pub unsafe extern "C" fn acp_validate(client: *mut acp_client) -> acp_id {
     unsafe { submit(client, || Ok(Command::Validate)) }
 }
 
-/// Gets the presets and where each is installed, as `ACP_EVENT_PRESETS`.
+/// Gets the presets, the default first, and where each is installed, as `ACP_EVENT_PRESETS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_list_agents(client: *mut acp_client) -> acp_id {
     unsafe { submit(client, || Ok(Command::ListAgents)) }

@@ -15,7 +15,7 @@ pub enum EventKind {
     Agent,
     /// `data.session` is the new status of `session`. It comes before any other event of that session.
     Session,
-    /// `data.row` is the new last row of `session`, named `id`.
+    /// `data.row` is the new last row of `session`, named `id`. Ids do not give the order of rows.
     RowAdded,
     /// `data.row` replaces the row `id`, text included. Its blocks and images stay.
     RowReplaced,

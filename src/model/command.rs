@@ -6,7 +6,8 @@ use super::{AgentSpec, EditorContext, Evidence, Id, Image, Limits, McpServer, Op
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
-    /// Start no agent until `acp_restart`. Validation, the list of agents and undo work meanwhile.
+    /// Start no agent until `acp_restart`, which then opens the first session as configured. Validation, the list of
+    /// agents and undo work meanwhile.
     DeferStart = 1,
     /// Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
     NoKit = 2,
@@ -72,7 +73,7 @@ pub enum Command {
     Logout,
     RequestLoginStatus,
     SetContext(Box<EditorContext>),
-    PreviewContext,
+    PreviewContext { session: Id },
     AddEvidence(Evidence),
     Validate,
     ListAgents,

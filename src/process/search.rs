@@ -202,7 +202,7 @@ fn usual_folders(env: &Environment, home: Option<&Path>) -> Vec<PathBuf> {
 /// The entries of a folder whose names are versions, such as `v22.9.0`.
 fn newest_first(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-    entries.sort_by_cached_key(|entry| -> Vec<u64> {
+    entries.sort_unstable_by_key(|entry| -> Vec<u64> {
         let name = entry.file_name();
         name.to_string_lossy().split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
     });

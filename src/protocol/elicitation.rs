@@ -34,8 +34,9 @@ pub fn read(params: &Value, redactor: &Redactor) -> Result<Elicitation, String> 
             let url = Some(params.text(&["url"]))
                 .filter(|url| url.len() <= MAX_URL_BYTES)
                 .and_then(|url| Url::parse(url).ok());
-            let url =
-                url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or("its address is not http or https")?;
+            let url = url
+                .filter(|url| matches!(url.scheme(), "http" | "https"))
+                .ok_or("its address is not http or https with a host name in ASCII")?;
             let host = url.host_str().unwrap_or_default().to_owned();
             Ok(Elicitation { message, warning: warning(&url, &host).into(), host, url: url.into(), fields: Vec::new() })
         }

@@ -205,7 +205,7 @@ static void set_play_state(chat *self, acp_str name) {
 static void context(chat *self, acp_str argument) {
     if (!argument.len) {
         if (self->composer.without_context) chat_note(self, "The context is off. It would be:");
-        follow(self, acp_preview_context(self->client));
+        follow(self, acp_preview_context(self->client, self->session));
     } else if (str_is(argument, "on") || str_is(argument, "off")) {
         self->composer.without_context = str_is(argument, "off");
     } else if (str_is(argument, "clear")) {

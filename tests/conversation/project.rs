@@ -74,7 +74,7 @@ fn the_preview_is_what_is_sent_and_the_playbook_goes_once() {
     let context =
         acp_context { size: size_of::<acp_context>(), map: text("Dungeon_01"), ..unsafe { std::mem::zeroed() } };
     call!(play.host, acp_set_context(&context));
-    let call = call!(play.host, acp_preview_context());
+    let call = call!(play.host, acp_preview_context(0));
     let preview = play.host.text_of(call, EventKind::Text);
     let mut sent = Vec::new();
     for _ in 0..2 {

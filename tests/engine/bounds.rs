@@ -100,11 +100,11 @@ fn the_context_is_bounded_and_counts_the_rest() {
     let dirty_packages = Counted { items: (0..20).map(|index| format!("/Game/P{index}_")).collect(), total: 50 };
     let mut editor = EditorContext { dirty_packages, ..EditorContext::default() };
     bench.call(Command::SetContext(editor.clone().into()));
-    let context = bench.text_of(Command::PreviewContext);
+    let context = bench.text_of(Command::PreviewContext { session: 0 });
     assert!(context.contains("P11_") && !context.contains("P12_") && context.contains("38"), "{context}");
     editor.log_errors = Counted { items: vec!["error ".repeat(5_000); 12], total: 12 };
     bench.call(Command::SetContext(editor.into()));
-    assert!(bench.text_of(Command::PreviewContext).chars().count() <= 12_000);
+    assert!(bench.text_of(Command::PreviewContext { session: 0 }).chars().count() <= 12_000);
 }
 
 #[test]

@@ -145,14 +145,18 @@ fn an_address_comes_with_its_real_host_and_a_warning() {
         ("http://localhost:8/", "localhost", None),
         ("http://example.com/", "example.com", Some("not encrypted")),
         ("https://example.org@example.com/", "example.com", Some("before the @")),
-        ("https://ex\u{430}mple.com/", "xn--exmple-4nf.com", Some("other alphabets")),
+        ("https://xn--exmple-4nf.com/", "xn--exmple-4nf.com", Some("other alphabets")),
     ] {
         let id = bench.elicit(url, address(url));
         let shown = &bench.host.elicitations[&id];
         assert_eq!((&*shown.host, shown.warning.is_empty()), (host, warning.is_none()));
-        assert_eq!(shown.url, url.replace("ex\u{430}mple.com", host));
+        assert_eq!(shown.url, url);
         assert_has(&shown.warning, warning.unwrap_or_default());
     }
+    let mut lookalike = address("https://ex\u{430}mple.com/");
+    lookalike["sessionId"] = KEY.into();
+    bench.send(json!({"id": "lookalike", "method": "elicitation/create", "params": lookalike}));
+    assert_eq!(bench.reply_to("lookalike"), -32602);
 }
 
 #[test]

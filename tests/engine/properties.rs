@@ -185,7 +185,7 @@ impl Chaos {
             43 => Command::RequestLoginStatus,
             44 => Command::ListSessions { cursor: key },
             45 => Command::Stop,
-            _ if self.is_running && rng.bool() => Command::PreviewContext,
+            _ if self.is_running && rng.bool() => Command::PreviewContext { session: 0 },
             _ => Command::Restart,
         };
         self.bench.call(command);

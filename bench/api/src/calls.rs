@@ -66,7 +66,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             ("acp_cancel", &|client| acp_cancel(client, 0)),
             ("acp_set_selector", &|client| acp_set_selector(client, 0, text("mode"), text("build"))),
             ("acp_add_evidence", &|client| acp_add_evidence(client, &entry)),
-            ("acp_preview_context", &|client| acp_preview_context(client)),
+            ("acp_preview_context", &|client| acp_preview_context(client, 0)),
             ("acp_request_diagnostics", &|client| acp_request_diagnostics(client)),
             ("acp_list_changes", &|client| acp_list_changes(client)),
             ("acp_list_agents", &|client| acp_list_agents(client)),

@@ -137,7 +137,7 @@ impl Engine {
                 self.editor = *editor;
                 DONE
             }
-            Command::PreviewContext => self.preview_context(call),
+            Command::PreviewContext { session } => self.preview_context(call, session),
             Command::AddEvidence(evidence) => self.ask_ledger(LedgerJob::Record { call, evidence }),
             Command::Validate => self.validate(call),
             Command::ListAgents => self.ask_ledger(LedgerJob::ListAgents { call }),

@@ -31,11 +31,11 @@ impl Engine {
         self.outlet.redactor = Redactor::new(secrets.iter().cloned());
     }
 
-    fn envelope(&self, session: Option<&Session>, has_editor_facts: bool) -> String {
+    fn envelope(&self, session: &Session, has_editor_facts: bool) -> String {
         let extras = Extras {
             ledger: has_editor_facts.then_some(&self.ledger),
-            undone: session.map_or(&[], |session| &session.undone),
-            playbook: session.is_some_and(|session| session.needs_playbook).then_some(kit::SHORT_PLAYBOOK),
+            undone: &session.undone,
+            playbook: session.needs_playbook.then_some(kit::SHORT_PLAYBOOK),
         };
         if !has_editor_facts && extras.undone.is_empty() && extras.playbook.is_none() {
             return String::new();
@@ -45,8 +45,8 @@ impl Engine {
         context::envelope(editor, &extras, &self.project, self.redactor(), &self.config.limits)
     }
 
-    pub(super) fn preview_context(&mut self, call: Id) -> Outcome<Completion> {
-        let session = self.resolve(0).ok().and_then(|id| self.sessions.get(&id));
+    pub(super) fn preview_context(&mut self, call: Id, session: Id) -> Outcome<Completion> {
+        let session = &self.sessions[&self.resolve(session)?];
         self.answer_with_text(call, &self.envelope(session, true))
     }
 
@@ -57,7 +57,7 @@ impl Engine {
         if context::is_command(&prompt.text, &session.command_names.iter().map(String::as_str).collect::<Vec<_>>()) {
             return blocks;
         }
-        let envelope = self.envelope(Some(session), !prompt.without_context);
+        let envelope = self.envelope(session, !prompt.without_context);
         if prompt.text.trim_start().starts_with('/') {
             // OpenCode silently drops a prompt that starts with a slash and is no command, so something must go first.
             let envelope = if envelope.is_empty() { context::EMPTY_ENVELOPE } else { &envelope };

@@ -83,7 +83,7 @@ pub fn add(folder: &Folder, event: &Event, details: &str, tally: &mut Tally, max
 
 fn prune(folder: &Folder, keep_bytes: u64) -> Tally {
     let mut stored = list(folder);
-    stored.sort_by(|a, b| (a.modified, &a.path).cmp(&(b.modified, &b.path)));
+    stored.sort_unstable_by(|a, b| (a.modified, &a.path).cmp(&(b.modified, &b.path)));
     let mut tally = tally_of(&stored, 0);
     for file in stored.iter().filter(|file| !file.is_read_only) {
         if tally.bytes > keep_bytes && fs::remove_file(&file.path).is_ok() {

@@ -139,7 +139,7 @@ impl Baseline {
             self.turn_files.push((snapshot, file.path()));
             self.interrupted.extend(turn);
         }
-        self.interrupted.sort_by_key(TurnStart::began);
+        self.interrupted.sort_unstable_by_key(TurnStart::began);
     }
 
     /// Call it after [`Baseline::save`], which stores the contents that the turn refers to.

@@ -159,7 +159,7 @@ impl Review {
         };
         let known: HashSet<_> = record.changes.iter().map(|change| shown(&change.path)).collect();
         record.changes.extend(assets.into_iter().filter(|asset| !known.contains(&asset.path)).map(listed));
-        record.changes.sort_by(|left, right| left.path.cmp(&right.path));
+        record.changes.sort_unstable_by(|left, right| left.path.cmp(&right.path));
         // Assets cannot be undone, so the list is as good to the user when it cannot be stored.
         if let Ok(locked) = locked {
             if record.id == 0 {

@@ -97,7 +97,7 @@ fn set_up_providers(config: &Config, env: Env) -> Vec<String> {
     let mut names: Vec<String> = logins.iter().chain(defined).flat_map(|object| object.keys().cloned()).collect();
     let has_key = |variable: &str| env(variable).is_some_and(|key| !key.is_empty());
     names.extend(KEY_VARIABLES.iter().filter(|(variable, _)| has_key(variable)).map(|(_, name)| (*name).to_owned()));
-    names.sort();
+    names.sort_unstable();
     names.dedup();
     names
 }

@@ -57,7 +57,8 @@
 // WHAT THE LIBRARY DOES TO ITS HOST
 //
 // - It runs a few threads for each client, and starts the agent as a child process without fork and without a shell.
-//   The agent gets clean signals and none of the host's descriptors or handles.
+//   The agent gets clean signals and none of the host's descriptors or handles. On Unix a second child, a /bin/sh with
+//   a fixed script, ends the agent's process tree if the host is killed.
 // - It never changes the environment, the working directory or a signal handler, never prints, and lets no SIGPIPE or
 //   panic reach the host. A panic becomes a failed agent with ACP_STATUS_INTERNAL on later calls.
 // - It waits only for its own children, and works when SIGCHLD is ignored.
@@ -153,7 +154,7 @@ typedef enum {
     ACP_EVENT_AGENT,
     // `data.session` is the new status of `session`. It comes before any other event of that session.
     ACP_EVENT_SESSION,
-    // `data.row` is the new last row of `session`, named `id`.
+    // `data.row` is the new last row of `session`, named `id`. Ids do not give the order of rows.
     ACP_EVENT_ROW_ADDED,
     // `data.row` replaces the row `id`, text included. Its blocks and images stay.
     ACP_EVENT_ROW_REPLACED,
@@ -216,7 +217,8 @@ typedef enum {
 
 // Bits that change what a client does. Zero is the safe default.
 typedef enum {
-    // Start no agent until `acp_restart`. Validation, the list of agents and undo work meanwhile.
+    // Start no agent until `acp_restart`, which then opens the first session as configured. Validation, the list of
+    // agents and undo work meanwhile.
     ACP_FLAG_DEFER_START = 1,
     // Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
     ACP_FLAG_NO_KIT = 2,
@@ -995,7 +997,8 @@ acp_id acp_cancel(acp_client *client, acp_id session);
 // Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
 acp_id acp_withdraw(acp_client *client, acp_id call);
 
-// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer.
+// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
+// that is an error.
 acp_id acp_set_selector(acp_client *client, acp_id session, acp_str key, acp_str value);
 
 // Ends the agent's process tree. It is done when nothing is left running. Output that was not read yet is discarded.
@@ -1033,8 +1036,8 @@ acp_id acp_request_login_status(acp_client *client);
 // Replaces the editor context that goes with later prompts.
 acp_id acp_set_context(acp_client *client, const acp_context *context);
 
-// Gets the context that the next prompt of the session opened last would carry, as `ACP_EVENT_TEXT`.
-acp_id acp_preview_context(acp_client *client);
+// Gets the context that the session's next prompt would carry, as `ACP_EVENT_TEXT`.
+acp_id acp_preview_context(acp_client *client, acp_id session);
 
 // Adds a redacted entry to the project's ledger. It is done when the entry is on disk.
 acp_id acp_add_evidence(acp_client *client, const acp_evidence *evidence);
@@ -1042,7 +1045,7 @@ acp_id acp_add_evidence(acp_client *client, const acp_evidence *evidence);
 // Checks the agent, the kit, the guard, the context, the ledger and the MCP server: `ACP_EVENT_CHECKS`.
 acp_id acp_validate(acp_client *client);
 
-// Gets the presets and where each is installed, as `ACP_EVENT_PRESETS`.
+// Gets the presets, the default first, and where each is installed, as `ACP_EVENT_PRESETS`.
 acp_id acp_list_agents(acp_client *client);
 
 // Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.

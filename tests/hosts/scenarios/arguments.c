@@ -111,7 +111,7 @@ void null_pointers(void) {
         acp_request_login_status(NULL),
         acp_set_context(NULL, &in.context),
         acp_set_context(self.client, NULL),
-        acp_preview_context(NULL),
+        acp_preview_context(NULL, 0),
         acp_add_evidence(NULL, &in.evidence),
         acp_add_evidence(self.client, NULL),
         acp_validate(NULL),

@@ -169,7 +169,8 @@ void FPanel::DescribeFooter(FItem& Item) const
 	const auto Preview = [](FPanel& Panel)
 	{
 		Panel.Track(Panel.Client.SetContext(Panel.Host.Context()));
-		Panel.OpenSheet("Editor context", Panel.Client.Call(&FApi::acp_preview_context), "There is none.");
+		const acp_id Call = Panel.Client.Call(&FApi::acp_preview_context, Panel.ActiveChat);
+		Panel.OpenSheet("Editor context", Call, "There is none.");
 	};
 
 	FPart& Sending = Item.Add(ELook::Plain, true);
