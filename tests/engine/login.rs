@@ -107,3 +107,13 @@ fn asking_for_the_status_finds_a_login_made_elsewhere() {
         assert_eq!((bench.host.agent.state, bench.has_sent("session/new")), (expected, expected == AgentState::Ready));
     }
 }
+
+#[test]
+fn a_request_in_a_session_that_waits_for_a_login_does_not_outlive_the_agent() {
+    let mut bench = ready();
+    bench.open(OpenMode::Load, "old");
+    bench.refuse("session/load", -32000, "Log in");
+    bench.send(permission(0, "old", json!({})));
+    bench.call(Command::Restart);
+    assert_eq!((bench.reply_to(0), bench.host.permissions.len()), (cancelled(), 0));
+}

@@ -239,8 +239,11 @@ impl Engine {
         for id in self.session_ids(|session| session.status.parent != 0) {
             self.forget_session(id, &Status::Withdrawn.because(&cause.text));
         }
-        for id in self.session_ids(|session| session.status.state != SessionState::Offline) {
-            self.interrupt(id, cause, SessionState::Offline);
+        // One that waits for a login has its error row already, but the agent may have asked things in it since.
+        let silent = Status::Withdrawn.because(&cause.text);
+        for id in self.session_ids(|_| true) {
+            let is_offline = self.sessions[&id].status.state == SessionState::Offline;
+            self.interrupt(id, if is_offline { &silent } else { cause }, SessionState::Offline);
         }
     }
 
