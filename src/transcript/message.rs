@@ -18,6 +18,8 @@ pub(super) struct MessageRow {
     pub message: String,
     /// More is expected, so the end of the text may still turn out to be a secret.
     pub is_open: bool,
+    /// It has had nothing but white space, so the host may not know of it.
+    pub is_blank: bool,
     unsent: String,
     images: Vec<Image>,
     redaction: RedactStream,
@@ -27,7 +29,16 @@ pub(super) struct MessageRow {
 impl MessageRow {
     pub fn new(kind: RowKind, message: String) -> Self {
         let (redaction, markdown) = Default::default();
-        Self { kind, message, is_open: true, unsent: String::new(), images: Vec::new(), redaction, markdown }
+        Self {
+            kind,
+            message,
+            is_open: true,
+            is_blank: true,
+            unsent: String::new(),
+            images: Vec::new(),
+            redaction,
+            markdown,
+        }
     }
 
     /// Returns how many bytes that adds to the next flush.
@@ -38,11 +49,13 @@ impl MessageRow {
             Content::Image { mime_type, base64 } => match decode_image(&mime_type, base64) {
                 Some(image) => {
                     self.images.push(image);
+                    self.is_blank = false;
                     return base64.source().len();
                 }
                 None => BROKEN_IMAGE.into(),
             },
         };
+        self.is_blank = self.is_blank && text.trim_start().is_empty();
         self.unsent.push_str(&text);
         text.len()
     }
@@ -61,8 +74,8 @@ impl MessageRow {
                 return;
             }
         } else {
-            let is_blank = self.unsent.len() < MAX_HELD_BLANK_BYTES && self.unsent.trim().is_empty();
-            if new_row.is_some() && is_blank && self.images.is_empty() {
+            let is_blank = self.is_blank && self.unsent.len() < MAX_HELD_BLANK_BYTES;
+            if new_row.is_some() && is_blank {
                 return;
             }
             self.redaction.push(&outlet.redactor, &mem::take(&mut self.unsent), &mut text);

@@ -194,11 +194,14 @@ impl Transcript {
         }
         let key = (!chunk.message.is_empty()).then(|| Key(chunk.kind, chunk.message.to_string()));
         if let Some((id, earlier)) = key.as_ref().and_then(|key| self.window.find(key))
+            && matches!(&earlier.state, State::Message(message) if !message.is_blank)
             && earlier.turn != 0
             && earlier.turn != self.turn
         {
             if self.late_message != id {
                 self.show_held_text(self.late_message);
+                // The message may have ended since the last flush, and the redactor must see that end either way.
+                self.flush(outlet);
             }
             self.late_message = id;
             return id;

@@ -33,6 +33,12 @@ fn one_step_of_reading_makes_a_bounded_amount_of_events() {
 }
 
 #[test]
+fn repeated_chunks_are_decoded_as_one() {
+    let lines = format!("{}\n", chunk("word ")).repeat(1_000);
+    assert_eq!(unreal_acp::protocol::Messages::new(&lines).count(), 1);
+}
+
+#[test]
 fn what_a_step_leaves_unread_is_read_by_the_next() {
     let (mut bench, _) = busy();
     let titles: Vec<_> = (0..500).map(|index| index.to_string()).collect();

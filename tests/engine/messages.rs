@@ -47,6 +47,34 @@ fn late_text_finds_its_message_even_in_the_next_turn() {
 }
 
 #[test]
+fn late_text_for_a_blank_message_is_a_new_row_in_the_order_of_arrival() {
+    let (mut bench, _) = busy();
+    bench.say_in("m", "\n");
+    bench.end_turn();
+    bench.update("user_message_chunk", json!({"content": text("First")}));
+    bench.say_in("m", "Second");
+    bench.wait(1_000);
+    assert_eq!(bench.transcript(), ["User: go", "User: First", "Agent: Second"]);
+}
+
+#[test]
+fn late_text_reads_the_same_whether_or_not_the_host_is_behind() {
+    let [eager, behind] = [true, false].map(|host_has_room| {
+        let (mut bench, _) = busy();
+        bench.say_in("m", "One ");
+        bench.say_in("n", "Two ");
+        bench.end_turn();
+        bench.host_has_room = host_has_room;
+        for (message, words) in [("m", "API_KEY=sk-"), ("n", "more"), ("m", "Zq81xKp0aL93 ")] {
+            bench.say_in(message, words);
+        }
+        bench.call(Command::CloseSession { session: 0 });
+        bench.transcript()
+    });
+    assert!(eager == behind && !eager.concat().contains("Zq81"), "{eager:?} {behind:?}");
+}
+
+#[test]
 fn late_text_is_not_lost_when_the_session_closes() {
     let (mut bench, _) = busy();
     bench.say_in("m", "It is ");
