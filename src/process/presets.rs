@@ -26,7 +26,13 @@ pub const ALL: &[Preset] = &[
         args: &[],
         install_hint: "npm install -g pi-acp @earendil-works/pi-coding-agent",
     },
-    Preset { name: "pig", title: "PiG", command: "pig-acp", args: &[], install_hint: "pig acp install" },
+    Preset {
+        name: "pig",
+        title: "PiG",
+        command: "pig-acp",
+        args: &[],
+        install_hint: "pig install npm:@pi-in-go/pigpen-acp && pig acp install",
+    },
     Preset {
         name: CLAUDE,
         title: "Claude",

@@ -189,7 +189,9 @@ fn checked_text<'a>(field: &Field, text: &'a str) -> Result<&'a str, String> {
             (has_both_parts && !text.contains(char::is_whitespace), "an email address")
         }
         "uri" => (Url::parse(text).is_ok(), "an address such as https://example.com"),
-        "date" => (jiff::civil::Date::strptime("%F", text).is_ok(), "a date such as 2030-01-31"),
+        "date" => {
+            (text.parse::<jiff::civil::Date>().is_ok_and(|date| date.to_string() == text), "a date such as 2030-01-31")
+        }
         "date-time" => (text.parse::<jiff::Timestamp>().is_ok(), "a time such as 2030-01-31T12:00:00Z"),
         _ => (true, ""),
     };

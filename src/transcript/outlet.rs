@@ -80,6 +80,13 @@ impl Outlet {
         excerpt::show(text, self.limits.detail_bytes, |text| self.clean(text)).0.into()
     }
 
+    /// In a project without git, OpenCode titles a file by its path from the root of the disk, with no slash in front.
+    pub(super) fn without_mangled_root<'a>(&self, title: &'a str) -> &'a str {
+        let mangled = self.root.as_os_str().as_encoded_bytes().strip_prefix(b"/");
+        let is_mangled = |root: &&[u8]| title.as_bytes().starts_with(root);
+        mangled.filter(is_mangled).and_then(|root| title.get(root.len()..)?.strip_prefix('/')).unwrap_or(title)
+    }
+
     pub(super) fn absolute(&self, path: &str) -> String {
         self.root.join(path).to_string_lossy().into_owned()
     }

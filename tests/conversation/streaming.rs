@@ -109,3 +109,22 @@ fn no_event_holds_more_text_than_the_limit_or_half_a_character() {
     let sizes = play.host.events.iter().map(|event| event.text.len() + event.data["text"].as_str().map_or(0, str::len));
     assert!((990..=1000).contains(&sizes.max().unwrap()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_title_that_lost_its_first_slash_is_made_relative() {
+    let mut play = Play::ready();
+    let mangled = play.scratch.project().join("Source/Door.cpp").to_str().unwrap()[1..].to_owned();
+    play.turn(
+        &["edit", "execute"]
+            .map(|kind| {
+                [
+                    update("tool_call", json!({"toolCallId": kind, "kind": kind})),
+                    update("tool_call_update", json!({"toolCallId": kind, "title": mangled})),
+                ]
+            })
+            .concat(),
+    );
+    let titles: Vec<_> = play.host.rows_of(RowKind::Tool).iter().map(|row| row["title"].clone()).collect();
+    assert_eq!(titles, ["Source/Door.cpp", &mangled]);
+}

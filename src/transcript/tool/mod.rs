@@ -103,7 +103,8 @@ impl Tool {
                 head(patch.name.as_ref().or(patch.title.as_ref()).map_or("", |name| name), TITLE_BYTES).to_owned();
         }
         if let Some(title) = patch.title {
-            self.title = title.into_owned();
+            let is_about_a_file = matches!(self.kind, ToolKind::Read | ToolKind::Edit);
+            self.title = if is_about_a_file { outlet.without_mangled_root(&title).into() } else { title.into() };
         }
         self.kind = patch.kind.filter(|kind| *kind != ToolKind::Other).unwrap_or(self.kind);
         if let Some(progress) = patch.progress.filter(|next| patch.may_reopen || self.may_become(*next)) {
