@@ -6,11 +6,12 @@ use super::Outlet;
 use super::markdown::MarkdownStream;
 use super::outlet::{BROKEN_IMAGE, decode_image};
 use crate::model::{Body, Content, Id, Image, Row, RowKind};
-use crate::redact::RedactStream;
+use crate::redact::{RedactStream, strip_escapes};
 
 /// A replayed prompt is held whole to take the context out of it, up to this size.
 const MAX_HELD_PROMPT_BYTES: usize = 1 << 20;
 const MAX_HELD_BLANK_BYTES: usize = 256;
+const MAX_HELD_CODE_BYTES: usize = 4096;
 
 pub(super) struct MessageRow {
     pub kind: RowKind,
@@ -60,6 +61,14 @@ impl MessageRow {
         text.len()
     }
 
+    /// Where the terminal codes of the last line start, while it may go on. No code reaches past the end of its line.
+    fn unfinished_codes(&self) -> Option<usize> {
+        let bytes = self.unsent.as_bytes();
+        let line = memchr::memrchr(b'\n', bytes).unwrap_or(0);
+        let start = line + memchr::memchr(0x1b, &bytes[line..])?;
+        (self.is_open && bytes.len() - start <= MAX_HELD_CODE_BYTES).then_some(start)
+    }
+
     /// `new_row` is there until the host has been told of the row, which waits until it has something to show.
     pub fn flush(&mut self, session: Id, id: Id, new_row: &mut Option<Row>, outlet: &mut Outlet) {
         let mut text = String::new();
@@ -68,7 +77,11 @@ impl MessageRow {
                 return;
             }
             // It is not only what the user typed: agents replay a prompt with the files that it named.
-            self.redaction.push(&outlet.redactor, &(outlet.user_words)(&mem::take(&mut self.unsent)), &mut text);
+            self.redaction.push(
+                &outlet.redactor,
+                &strip_escapes(&(outlet.user_words)(&mem::take(&mut self.unsent))),
+                &mut text,
+            );
             self.redaction.flush(&outlet.redactor, &mut text);
             if text.trim().is_empty() && self.images.is_empty() {
                 return;
@@ -78,7 +91,8 @@ impl MessageRow {
             if new_row.is_some() && is_blank {
                 return;
             }
-            self.redaction.push(&outlet.redactor, &mem::take(&mut self.unsent), &mut text);
+            let held = self.unsent.split_off(self.unfinished_codes().unwrap_or(self.unsent.len()));
+            self.redaction.push(&outlet.redactor, &strip_escapes(&mem::replace(&mut self.unsent, held)), &mut text);
             if !self.is_open {
                 self.redaction.flush(&outlet.redactor, &mut text);
             }

@@ -139,6 +139,16 @@ fn no_part_shows_while_one_streams_in() {
 }
 
 #[test]
+fn a_colour_code_in_a_message_hides_no_secret_from_the_redactor() {
+    let (mut bench, _) = busy();
+    for letter in format!("API_KEY=\x1b[1m{SECRET}\x1b[0m\nand \x1b[31mred").split_inclusive(|_| true) {
+        bench.say(letter);
+    }
+    bench.end_turn();
+    assert_eq!(bench.texts(RowKind::Agent), ["API_KEY=[redacted]\nand red"]);
+}
+
+#[test]
 fn a_cut_never_goes_through_one() {
     let limits = Limits { detail_bytes: 256, ..Limits::default() };
     let (mut bench, _) = busy_with(Config { limits, ..knowing() });
