@@ -1,24 +1,45 @@
 //! JSON that is decoded only as far as it is needed.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 /// A tree costs about a hundred bytes a value, so one long line of zeros could otherwise exhaust the editor's memory.
 const MAX_TREE_VALUES: usize = 500_000;
 const UNIT_ESCAPE_BYTES: usize = r"\u0000".len();
 
 /// A well-formed value inside a message.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(transparent)]
-pub struct Json<'a>(#[serde(borrow)] &'a RawValue);
+#[derive(Clone, Copy, Debug)]
+pub struct Json<'a>(&'a str);
+
+/// Asks serde_json for the value's source as `&RawValue` does. That type then scans the source a second time, which
+/// doubles the cost of a long string. If the name ever changes, no message decodes and every test says so.
+impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct("$serde_json::private::RawValue", Source).map(Self)
+    }
+}
+
+struct Source;
+
+impl<'de> Visitor<'de> for Source {
+    type Value = &'de str;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a value's source")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entry: A) -> Result<Self::Value, A::Error> {
+        entry.next_value()
+    }
+}
 
 impl<'a> Json<'a> {
     pub fn source(self) -> &'a str {
-        self.0.get()
+        self.0
     }
 
     fn string_body(self) -> Option<&'a str> {

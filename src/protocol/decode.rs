@@ -102,7 +102,7 @@ struct Envelope<'a> {
 struct Params<'a> {
     session_id: Option<Json<'a>>,
     #[serde(alias = "toolCall")]
-    update: Object<UpdateFields<'a>>,
+    update: Object<Box<UpdateFields<'a>>>,
     options: Option<Json<'a>>,
 }
 
