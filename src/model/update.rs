@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use super::{Id, Json, Location, PlanStep, Progress, RowKind, ToolKind};
 
+// A box would be made on the reading thread and freed on the worker, and they would queue for the allocator's lock.
+#[allow(clippy::large_enum_variant)]
 #[derive(Debug)]
 pub enum Update<'a> {
     Chunk(Chunk<'a>),
-    Tool(Box<ToolPatch<'a>>),
+    Tool(ToolPatch<'a>),
     /// An empty key is the turn's own plan.
     Plan {
         key: String,

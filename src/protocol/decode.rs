@@ -30,7 +30,7 @@ pub enum Message<'a> {
     Permission {
         id: RequestId,
         session: Cow<'a, str>,
-        tool: Box<ToolPatch<'a>>,
+        tool: ToolPatch<'a>,
         options: Value,
     },
     /// Any other request, or without an id, notification.

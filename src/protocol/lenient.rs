@@ -24,6 +24,10 @@ impl<T> Default for Objects<T> {
 }
 
 impl<T> Objects<T> {
+    pub fn count(&self) -> usize {
+        usize::from(self.first.is_some()) + self.rest.len()
+    }
+
     pub fn into_items(self) -> impl Iterator<Item = T> {
         self.first.into_iter().chain(self.rest)
     }

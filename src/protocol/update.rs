@@ -31,7 +31,7 @@ pub struct Subagent {
     pub state: Option<SessionState>,
     pub takes_cancel: Option<bool>,
     /// Its row in the parent's transcript.
-    pub row: Box<ToolPatch<'static>>,
+    pub row: ToolPatch<'static>,
 }
 
 pub(super) fn text(field: Option<Json<'_>>) -> Option<Cow<'_, str>> {
@@ -159,7 +159,7 @@ impl<'a> UpdateFields<'a> {
     }
 
     /// Work that is not a tool call but reads well as one. The newline in its key keeps it apart from real calls.
-    fn into_activity(self, key: String, title: &'static str, is_chunk: bool) -> Box<ToolPatch<'a>> {
+    fn into_activity(self, key: String, title: &'static str, is_chunk: bool) -> ToolPatch<'a> {
         let error = text(self.error).map(|error| Content::Text(format!("\n{error}").into()));
         let mut patch = self.into_tool_patch(false);
         patch.more_output = if is_chunk { patch.output.pop() } else { error };
@@ -167,19 +167,20 @@ impl<'a> UpdateFields<'a> {
         patch
     }
 
-    pub(super) fn into_tool_patch(self, is_announcement: bool) -> Box<ToolPatch<'a>> {
+    pub(super) fn into_tool_patch(self, is_announcement: bool) -> ToolPatch<'a> {
         let meta = self.meta.0.unwrap_or_default();
         let location = |place: Place| {
             Some(Location { path: text(place.path)?.into(), line: place.line.and_then(Json::number).unwrap_or(0) })
         };
-        let mut patch = Box::new(ToolPatch {
+        let mut patch = ToolPatch {
             key: key(self.tool_call_id),
             is_announcement,
             title: text(self.title),
             name: text(self.name),
             kind: text(self.kind).map(|kind| tool_kind(&kind)),
             progress: text(self.status).and_then(|status| Progress::named(&status)),
-            locations: self.locations.into_items().filter_map(location).collect(),
+            locations: Vec::with_capacity(self.locations.count()),
+            output: Vec::with_capacity(self.content.count()),
             input: self.raw_input.filter(|input| input.source() != "{}"),
             more_output: meta
                 .terminal_output
@@ -190,7 +191,8 @@ impl<'a> UpdateFields<'a> {
             result: self.raw_output,
             exit_code: meta.terminal_exit.0.and_then(|exit| exit.exit_code?.number()),
             ..ToolPatch::default()
-        });
+        };
+        patch.locations.extend(self.locations.into_items().filter_map(location));
         let dropped = self.content.dropped;
         for item in self.content.into_items() {
             if text(item.r#type).as_deref() == Some("diff") {
@@ -265,7 +267,7 @@ fn subagent(update: &Value) -> Option<Subagent> {
         _ => Some(Progress::Pending),
     };
     let notes = [update.text(&["description"]), state["error"].text(&["message"])];
-    let row = Box::new(ToolPatch {
+    let row = ToolPatch {
         key: format!("\nsubagent {key}").into(),
         may_reopen: true,
         name: Some("Sub-agent".into()),
@@ -278,7 +280,7 @@ fn subagent(update: &Value) -> Option<Subagent> {
             .map(|note| Content::Text(note.to_string().into()))
             .collect(),
         ..ToolPatch::default()
-    });
+    };
     let state =
         progress.map(|progress| if progress == Progress::InProgress { SessionState::Busy } else { SessionState::Idle });
     let takes_cancel = update.get("capabilities").map(|capabilities| capabilities["cancel"].is_object());

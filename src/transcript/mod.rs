@@ -72,7 +72,7 @@ impl Transcript {
             Update::Tool(patch) => {
                 let id = self.tool_row(&patch, false, outlet);
                 self.window.note(id, |history| history.was_announced |= patch.is_announcement);
-                self.patch_tool(id, *patch, outlet);
+                self.patch_tool(id, patch, outlet);
                 return self.tool(id).is_some_and(|tool| tool.asked > 0).then_some(id);
             }
             Update::Plan { key, plan } => self.set_plan(key, plan, outlet),

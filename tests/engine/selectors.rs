@@ -189,3 +189,28 @@ fn a_prompt_comes_back_when_the_change_before_it_fails() {
     assert_eq!((bench.status(before), bench.status(after)), (None, Some(Status::AgentFailed)));
     assert_eq!(bench.host.texts[&after], "only plan it");
 }
+
+#[test]
+fn a_restart_restores_what_the_user_chose_before_any_prompt_goes() {
+    for offered in [&["build", "plan"][..], &["build"]] {
+        let mut bench =
+            offering(json!([select("mode", "build", &["build", "plan"]), select("model", "a", &["a", "b"])]));
+        set(&mut bench, "mode", "plan");
+        bench.answer("session/set_config_option", json!({}));
+        bench.crash();
+        bench.call(Command::Restart);
+        let prompt = bench.prompt(0, "go on");
+        bench.initialize(json!({}));
+        let options = [select("mode", "build", offered), select("model", "b", &["a", "b"])];
+        bench.answer("session/new", json!({"sessionId": "s2", "configOptions": options}));
+        assert!(!bench.has_sent("session/prompt"));
+        if offered.len() == 2 {
+            assert_eq!(bench.answer("session/set_config_option", json!({}))["value"], "plan");
+            assert_eq!(shown(&bench), ["mode=plan", "model=b"]);
+            assert!(bench.has_sent("session/prompt"));
+        } else {
+            assert_eq!(bench.status(prompt), Some(Status::BadValue));
+            assert_has(&bench.only(RowKind::Notice).text, "could not be restored");
+        }
+    }
+}

@@ -351,3 +351,14 @@ fn a_deferred_or_failed_start_is_made_by_restart() {
     bench.answer("session/new", json!({"sessionId": KEY}));
     assert_eq!(bench.state(FIRST), SessionState::Idle);
 }
+
+#[test]
+fn a_restart_does_not_wait_for_good_for_the_old_process() {
+    let mut bench = ready();
+    bench.is_prompt = false;
+    let restart = bench.call(Command::Restart);
+    bench.wait(121_000);
+    assert_eq!(bench.status(restart), None);
+    bench.wait(2_000);
+    assert_eq!((bench.status(restart), bench.host.agent.state), (Some(Status::TimedOut), AgentState::Failed));
+}

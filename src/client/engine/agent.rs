@@ -159,7 +159,7 @@ impl Engine {
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {
-        if self.lifecycle.is_listening() {
+        if self.lifecycle.is_listening() || self.lifecycle.is_restarting {
             self.abandon_agent(failure);
         }
     }
@@ -204,6 +204,10 @@ impl Engine {
         self.set_agent_state(AgentState::Starting, "");
         self.disconnect(&Status::Withdrawn.because("The agent was restarted."));
         (self.lifecycle.is_restarting, self.lifecycle.restart_call) = (true, call);
+        // What the old process left unsaid is of no account now; only the wait for its end has a deadline.
+        self.lifecycle.exit = None;
+        let limits = &self.config.limits;
+        self.lifecycle.launch_deadline = Some(self.now + limits.shutdown_wait + limits.startup_timeout);
         self.effects.push_back(Effect::Rediscover);
         if self.resolve(0).is_err() {
             self.add_session(self.outlet.ids.issue(), OpenMode::New, String::new(), SessionState::Opening);

@@ -136,7 +136,7 @@ impl Engine {
             Err(failure) => return self.on_open_failed(id, failure),
         };
         let Some(session) = self.sessions.get_mut(&id) else { return };
-        session.selectors = Selectors::read(&reply, &self.outlet.redactor);
+        let earlier = mem::replace(&mut session.selectors, Selectors::read(&reply, &self.outlet.redactor));
         session.transcript.end_message();
         session.transcript.is_replay = false;
         let is_first_open = !mem::replace(&mut session.has_history, mode != OpenMode::New);
@@ -152,6 +152,7 @@ impl Engine {
             status.state = SessionState::Idle;
         });
         self.replay_early_updates();
+        self.restore_choices(id, &earlier);
         if mode != OpenMode::New {
             self.remember_session(id);
         }

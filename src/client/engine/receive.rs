@@ -74,7 +74,7 @@ impl Engine {
             Message::Permission { id, .. } | Message::Call { id: Some(id), .. } if !id.is_small_enough_to_keep() => {
                 self.write(id.refuse(ErrorCode::InvalidRequest, "The request's id is too long."));
             }
-            Message::Permission { id, session, tool, options } => self.on_permission(id, &session, *tool, &options),
+            Message::Permission { id, session, tool, options } => self.on_permission(id, &session, tool, &options),
             Message::Call { id, method, params } => self.on_call(id, &method, &params),
             Message::Reply { id, result } => self.on_reply(&id, result),
             Message::Unreadable(message) => {

@@ -133,8 +133,7 @@ impl Engine {
                 let outcome = reply.map(|reply| self.on_selector_set(session, &key, &value, &reply));
                 self.done(call, outcome.clone());
                 if let Some(failure) = outcome.err().filter(|failure| failure.status != Status::Withdrawn) {
-                    // They were meant for another model or mode, perhaps one that cannot edit.
-                    self.return_prompts_after(call, session, &failure);
+                    self.on_selector_refused(call, session, &failure);
                 }
                 return self.start_next_turn(session);
             }

@@ -1,6 +1,6 @@
 //! Sessions: their table, their titles and selectors, and closing them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
 use serde_json::Value;
@@ -25,6 +25,8 @@ pub struct Session {
     pub rank: u64,
     pub transcript: Transcript,
     pub selectors: Selectors,
+    /// The keys of those that the host has changed.
+    pub chosen_selectors: BTreeSet<String>,
     pub command_names: Vec<String>,
     pub queue: VecDeque<(Id, Prompt)>,
     pub turn: Option<Turn>,
@@ -151,9 +153,32 @@ impl Engine {
 
     pub(super) fn on_selector_set(&mut self, id: Id, key: &str, value: &str, reply: &Value) {
         let Some(session) = self.sessions.get_mut(&id) else { return };
+        session.chosen_selectors.insert(key.to_owned());
         session.selectors.confirm(key, value);
         session.selectors.replace_options(reply, &self.outlet.redactor);
         self.emit_selectors(id);
+    }
+
+    /// A new process starts with its defaults, which would put a session in plan mode back to editing.
+    pub(super) fn restore_choices(&mut self, id: Id, earlier: &Selectors) {
+        for chosen in earlier.visible() {
+            let Some(session) = self.sessions.get(&id) else { return };
+            let is_kept = session.selectors.visible().any(|now| (&now.key, &now.value) == (&chosen.key, &chosen.value));
+            if session.chosen_selectors.contains(&chosen.key)
+                && !is_kept
+                && let Err(failure) = self.set_selector(0, id, chosen.key.clone(), chosen.value.clone())
+            {
+                self.on_selector_refused(0, id, &failure);
+            }
+        }
+    }
+
+    /// The prompts behind the change were meant for another model or mode, perhaps one that cannot edit.
+    pub(super) fn on_selector_refused(&mut self, call: Id, id: Id, failure: &Failure) {
+        if call == 0 {
+            self.warn(id, &format!("An earlier choice could not be restored. {}", failure.text));
+        }
+        self.return_prompts_after(call, id, failure);
     }
 
     pub(super) fn emit_selectors(&mut self, id: Id) {
