@@ -64,7 +64,7 @@ pub unsafe extern "C" fn acp_respond_elicitation(
     }
 }
 
-/// Cancels the session's turn, if it has one, and returns its queued prompts. The agent and the session live on.
+/// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_cancel(client: *mut acp_client, session: acp_id) -> acp_id {
     unsafe { submit(client, || Ok(Command::Cancel { session })) }

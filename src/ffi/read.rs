@@ -4,7 +4,7 @@
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use std::mem::MaybeUninit;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{
@@ -130,7 +130,7 @@ unsafe fn mcp_server(server: &acp_mcp_server) -> Read<McpServer> {
     let values = pairs(server.values, server.value_count)?;
     let transport = match (optional(server.url)?, optional(server.program)?) {
         (Some(url), None) => McpTransport::Http { url, headers: values },
-        (None, Some(program)) => {
+        (None, Some(program)) if Path::new(&program).is_absolute() => {
             McpTransport::Stdio { program, args: texts(server.args, server.arg_count)?, env: values }
         }
         _ => return Err(Status::BadValue),

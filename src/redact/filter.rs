@@ -75,18 +75,29 @@ impl Filter {
         let step = |state: u64, byte: &u8| state << Buckets::BITS | self.0[usize::from(*byte)];
         let mut state = text[from.saturating_sub(TRIGGER_LEN - 1)..from].iter().fold(step(u64::MAX, &b'\n'), step);
         let mut end = from;
-        let mut visit = |byte| {
-            state = step(state, byte);
-            end += 1;
-            if state < u64::MAX << 48 {
-                hit(end, !(state >> 48) as Buckets);
+        let has_hit = |state: u64| state < u64::MAX << 48;
+        let mut visit = |mut state: u64, bytes: &[u8], start: usize| {
+            for (end, byte) in (start + 1..).zip(bytes) {
+                state = step(state, byte);
+                if has_hit(state) {
+                    hit(end, !(state >> 48) as Buckets);
+                }
             }
+            state
         };
+        // Most groups have no trigger, and cost one branch.
         let (groups, rest) = text[from..].as_chunks::<8>();
         for group in groups {
-            group.iter().for_each(&mut visit);
+            let (after, all) = group.iter().fold((state, u64::MAX), |(state, all), byte| {
+                let next = step(state, byte);
+                (next, all & next)
+            });
+            if has_hit(all) {
+                visit(state, group, end);
+            }
+            (state, end) = (after, end + group.len());
         }
-        rest.iter().for_each(visit);
+        let state = visit(state, rest, end);
         !(state & state >> 16 & state >> 32) as Buckets
     }
 }

@@ -117,3 +117,38 @@ fn the_agent_can_take_back_a_request() {
     assert_eq!((bench.host.permissions.len(), bench.host.elicitations.len()), (1, 0));
     assert_eq!(bench.attempt(Command::RespondPermission { permission, option: Some(0) }), Status::StaleId);
 }
+
+#[test]
+fn a_sub_agents_question_outlives_its_parents_turn_until_either_is_cancelled() {
+    for by_the_user in [false, true] {
+        let (mut bench, _) = busy();
+        bench.delegate(KEY, "child");
+        bench.send(permission(0, "child", json!({"toolCallId": "t"})));
+        bench.end_turn();
+        assert_eq!(bench.host.permissions.len(), 1);
+        if by_the_user {
+            bench.call(Command::Cancel { session: FIRST });
+            assert_eq!(bench.take("session/cancel")["params"]["sessionId"], KEY);
+        } else {
+            bench.update(
+                "subagent_update",
+                json!({"sessionId": "child", "state": {"state": "idle", "stopReason": "cancelled"}}),
+            );
+        }
+        assert_eq!(bench.reply_to(0), cancelled());
+    }
+}
+
+#[test]
+fn a_replayed_sub_agent_is_known_but_not_running() {
+    let (mut bench, _) = busy();
+    bench.end_turn();
+    bench.crash();
+    bench.call(Command::Restart);
+    bench.initialize(json!({"loadSession": true, "sessionCapabilities": {"delete": {}}}));
+    let child = bench.delegate(KEY, "child");
+    bench.answer("session/load", json!({}));
+    assert_eq!((bench.state(child), bench.host.sessions[&child].parent), (SessionState::Idle, FIRST));
+    assert_eq!(bench.attempt(Command::Cancel { session: child }), Status::Unsupported);
+    assert_eq!(bench.attempt(Command::DeleteSession { key: "child".into() }), Status::Unsupported);
+}

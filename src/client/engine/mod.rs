@@ -14,6 +14,7 @@ mod project;
 mod receive;
 mod requests;
 mod sessions;
+mod subagents;
 mod turns;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -162,13 +162,20 @@ impl Engine {
         found.map(|id| self.close_permission(id, "withdrawn by the agent", false)).is_some()
     }
 
-    /// Answers "cancelled" to what a session and its sub-agents have asked. Left open, it would block OpenCode for good.
+    /// Answers "cancelled" to what a session has asked. Left open, it would block OpenCode for good.
     pub(super) fn cancel_questions(&mut self, session: Id) {
-        let family = self.family_of(session);
-        for id in self.permission_ids(|pending| family.contains(&pending.session)) {
+        for id in self.permission_ids(|pending| pending.session == session) {
             self.settle_permission(id, None, "cancelled");
         }
-        self.cancel_elicitations(|asker| family.contains(&asker));
+        self.cancel_elicitations(|asker| asker == session);
+    }
+
+    /// Sub-agents outlive their parent's turn, but not a cancel.
+    pub(super) fn cancel_work(&mut self, session: Id) {
+        for member in self.family_of(session) {
+            self.sessions.entry(member).and_modify(|session| session.transcript.cancel_tools());
+            self.cancel_questions(member);
+        }
     }
 
     pub(super) fn is_waiting_for_user(&self, session: Id) -> bool {

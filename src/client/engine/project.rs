@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::sessions::Session;
 use super::{Completion, Effect, Engine, LATER, LedgerJob, ReviewJob, Setup, Validation, closing};
 use crate::model::{
-    Capability, ChangeSet, EditorContext, Evidence, Flag, Id, Outcome, Prompt, ReviewCall, SelectorKind, Status,
+    Capability, ChangeSet, EditorContext, Evidence, Flag, Id, Outcome, Prompt, ReviewCall, SelectorKind, SessionState,
+    Status,
 };
 use crate::project::context::{self, Extras};
 use crate::project::kit;
@@ -100,7 +101,12 @@ impl Engine {
             return Err(Status::Unsupported.because("The host has turned review and undo off."));
         }
         let is_undo = matches!(request, ReviewCall::Undo { .. } | ReviewCall::PreviewUndo { .. });
-        if is_undo && self.sessions.values().any(|session| session.turn.is_some()) {
+        if is_undo
+            && self
+                .sessions
+                .values()
+                .any(|session| session.turn.is_some() || session.status.state == SessionState::Busy)
+        {
             return Err(Status::NotReady.because("A turn is running, and may write the same files. Undo after it."));
         }
         self.effects.push_back(Effect::Review(ReviewJob::Call { call, request }));

@@ -8,11 +8,9 @@ use serde_json::Value;
 use super::requests::Purpose;
 use super::turns::Turn;
 use super::{Completion, DONE, Engine, LATER};
-use crate::model::{
-    Body, Capability, Failure, Id, OpenMode, Outcome, Prompt, SessionState, SessionStatus, Status, Update,
-};
+use crate::model::{Body, Capability, Failure, Id, OpenMode, Outcome, Prompt, SessionState, SessionStatus, Status};
 use crate::project::context;
-use crate::protocol::{Selectors, Subagent, Time, label, outgoing};
+use crate::protocol::{Selectors, Time, label, outgoing};
 use crate::transcript::Transcript;
 
 /// Sub-agents' sessions count too; idle ones make way for new ones.
@@ -186,43 +184,6 @@ impl Engine {
         self.emit(id, id, Body::Selectors(selectors.collect()));
     }
 
-    pub(super) fn on_subagent(&mut self, parent: Id, mut subagent: Subagent) {
-        let known = self.session_by_key(&subagent.key);
-        if self.sessions[&parent].is_muted || known.is_some_and(|id| self.sessions[&id].status.parent != parent) {
-            return;
-        }
-        if known.is_none() && self.sessions.len() >= MAX_SESSIONS {
-            let is_spent = |session: &Session| session.status.parent != 0 && session.status.state == SessionState::Idle;
-            let has_children = |id: Id| self.sessions.values().any(|session| session.status.parent == id);
-            if let Some(spent) = self.session_ids(is_spent).into_iter().find(|id| *id != parent && !has_children(*id)) {
-                self.forget_session(spent, &Status::Withdrawn.because("The sub-agent's session was closed."));
-            }
-        }
-        let child = known.or_else(|| {
-            let id = (self.sessions.len() < MAX_SESSIONS).then(|| self.outlet.ids.issue())?;
-            let status =
-                SessionStatus { state: SessionState::Idle, key: subagent.key.clone(), title: String::new(), parent };
-            self.insert_session(id, Session { status, ..Session::default() });
-            Some(id)
-        });
-        if let Some(child) = child {
-            if let Some((session, takes_cancel)) = self.sessions.get_mut(&child).zip(subagent.takes_cancel) {
-                session.takes_cancel = takes_cancel;
-            }
-            if !subagent.title.is_empty() {
-                self.set_title(child, &subagent.title);
-            }
-            if let Some(state) = subagent.state {
-                self.sessions
-                    .entry(child)
-                    .and_modify(|child| child.transcript.set_working(state == SessionState::Busy));
-                self.set_session_state(child, state);
-            }
-            subagent.row.child_session = child;
-        }
-        self.apply_to_transcript(parent, Update::Tool(subagent.row));
-    }
-
     pub(super) fn close_session(&mut self, call: Id, session: Id) -> Outcome<Completion> {
         let id = self.resolve(session)?;
         let key = self.resolve_online(id).map(|(_, session)| session.status.key.clone());
@@ -240,6 +201,9 @@ impl Engine {
     pub(super) fn delete_session(&mut self, call: Id, key: String) -> Outcome<Completion> {
         self.check_offered(Capability::DeleteSession, "delete sessions")?;
         if let Some(id) = self.session_by_key(&key) {
+            if self.root_of(id) != id {
+                return Err(Status::Unsupported.because("A sub-agent's session cannot be deleted."));
+            }
             self.cancel(id).ok();
         }
         self.request(outgoing::delete_session(&key), call, Purpose::Delete { key });

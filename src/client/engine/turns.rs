@@ -194,11 +194,12 @@ impl Engine {
         let id = self.resolve(session)?;
         let cause = Status::Withdrawn.because("The prompt was cancelled before it was sent.");
         self.return_queued_prompts(id, &cause);
+        let has_sub_agents = self.family_of(id).len() > 1;
         let Some(session) = self.sessions.get_mut(&id) else { return DONE };
         let message = notification(outgoing::cancel(&session.status.key));
         match &mut session.turn {
-            None if session.status.parent == 0 => return DONE,
-            None if !session.takes_cancel => {
+            None if session.status.parent == 0 && !has_sub_agents => return DONE,
+            None if session.status.parent != 0 && !session.takes_cancel => {
                 return Err(Status::Unsupported.because("This sub-agent cannot be cancelled alone."));
             }
             None => {}
@@ -213,10 +214,7 @@ impl Engine {
             }
         }
         self.write(message);
-        for member in self.family_of(id) {
-            self.sessions.entry(member).and_modify(|session| session.transcript.cancel_tools());
-        }
-        self.cancel_questions(id);
+        self.cancel_work(id);
         DONE
     }
 
@@ -243,7 +241,7 @@ impl Engine {
             }
             Err(failure) => (TurnEnd { reason: StopReason::Error, name: "error".into() }, Some(failure)),
         };
-        if failure.is_some() {
+        if failure.is_some() || end.reason == StopReason::Refusal {
             session.needs_playbook |= turn.news.0;
             session.undone.extend(turn.news.1);
         }
@@ -257,7 +255,9 @@ impl Engine {
             (StopReason::MaxTurnRequests, _) => {
                 self.warn(id, "The turn stopped at the agent's limit on model requests.")
             }
-            (StopReason::Refusal, _) => self.warn(id, "The agent refused to go on with this prompt."),
+            (StopReason::Refusal, _) => {
+                self.warn(id, "The agent refused to go on with this prompt, and will not remember it.")
+            }
             _ => {}
         }
         let Some(session) = self.sessions.get_mut(&id) else { return };

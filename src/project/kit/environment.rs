@@ -98,8 +98,11 @@ fn defaults(config: &Config) -> Object {
         settings.insert("snapshot".to_owned(), false.into());
     }
     let is_disabled = config.merged.get("agent").is_some_and(|agents| agents[AGENT]["disable"] == true);
-    if !config.merged.contains_key("default_agent") && !is_disabled {
-        settings.insert("default_agent".to_owned(), AGENT.into());
+    match config.merged.get("default_agent") {
+        None if !is_disabled => _ = settings.insert("default_agent".to_owned(), AGENT.into()),
+        // OpenCode does not start when its default agent is disabled.
+        Some(agent) if is_disabled && agent == AGENT => _ = settings.insert("default_agent".to_owned(), "build".into()),
+        _ => {}
     }
     // OpenCode's own runs as a sub-agent, which could not ask to run git.
     if !config.defines("command", "review") {

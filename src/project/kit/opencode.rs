@@ -25,10 +25,28 @@ pub struct Config {
     pub unreadable: Vec<String>,
     /// Whether any plugin or custom tool would be loaded, other than the file in the place of ours.
     pub has_other_code: bool,
-    /// The plugins, custom tools and local MCP servers among these that come with the project.
+    /// The plugins, custom tools and programs that the project would have OpenCode run.
     pub project_code: Vec<String>,
     /// The tools that the project's files have a permission rule for.
     pub project_rules: Vec<String>,
+}
+
+/// A configuration's or an agent's rules, with its older `tools` switches first.
+fn rules_of(settings: &Object) -> Object {
+    let switches = settings.get("tools").and_then(Value::as_object).into_iter().flatten();
+    let rule = |(tool, is_on): (&String, &Value)| {
+        let tool = if matches!(tool.as_str(), "write" | "patch") { "edit" } else { tool };
+        (tool.to_owned(), Value::from(if is_on == true { "allow" } else { "deny" }))
+    };
+    let mut rules: Object = switches.map(rule).collect();
+    merge(&mut rules, settings.get("permission").and_then(Value::as_object).cloned().unwrap_or_default());
+    rules
+}
+
+/// The rules of the agents that the user can choose.
+fn agent_rules(settings: &Object) -> impl Iterator<Item = (String, Value)> {
+    let agents = settings.get("agent").and_then(Value::as_object).into_iter().flat_map(Object::values);
+    agents.filter(|agent| agent["mode"] != "subagent").filter_map(Value::as_object).flat_map(rules_of)
 }
 
 impl Config {
@@ -69,21 +87,16 @@ impl Config {
 
     /// The top-level permission rules, in the order in which later ones win.
     pub fn rules(&self) -> Object {
-        let switches = self.merged.get("tools").and_then(Value::as_object).into_iter().flatten();
-        let rule = |(tool, is_on): (&String, &Value)| {
-            let tool = if matches!(tool.as_str(), "write" | "patch") { "edit" } else { tool };
-            (tool.to_owned(), Value::from(if is_on == true { "allow" } else { "deny" }))
-        };
-        let mut rules: Object = switches.map(rule).collect();
-        merge(&mut rules, self.merged.get("permission").and_then(Value::as_object).cloned().unwrap_or_default());
-        rules
+        rules_of(&self.merged)
     }
 
     /// The rules that let the shell, edits or the editor's tools run without any question.
     pub fn waivers(&self) -> Vec<String> {
-        let is_guarded = |tool: &str| ["bash", "edit", "unreal", "*_"].iter().any(|start| tool.starts_with(start));
+        let is_guarded = |tool: &str| ["bash", "edit", "unreal", "*", "?"].iter().any(|start| tool.starts_with(start));
         let is_waiver = |(tool, rule): &(String, Value)| is_guarded(tool) && rule.get("*").unwrap_or(rule) == "allow";
-        self.rules().into_iter().filter(is_waiver).map(|(tool, _)| tool).collect()
+        // The kit's rules come after a blanket allow at the top level, but not after an agent's.
+        let top_level = self.rules().into_iter().filter(|(tool, rule)| !(tool == "*" && rule == "allow"));
+        top_level.chain(agent_rules(&self.merged)).filter(is_waiver).map(|(tool, _)| tool).collect()
     }
 
     /// Whether an agent or a command of this name is defined, in a configuration file or in its own.
@@ -112,13 +125,17 @@ impl Config {
         let plugins = layer.get("plugin").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         self.has_other_code |= !plugins.is_empty();
         if is_project {
-            let rules = layer.get("permission").and_then(Value::as_object);
-            self.project_rules.extend(rules.into_iter().flat_map(Object::keys).cloned());
+            self.project_rules.extend(rules_of(&layer).into_iter().chain(agent_rules(&layer)).map(|(tool, _)| tool));
             let names = plugins.iter().filter_map(|plugin| plugin.get(0).unwrap_or(plugin).as_str());
             self.project_code.extend(names.map(|name| format!("the plugin {name}")));
             let servers = layer.get("mcp").and_then(Value::as_object).into_iter().flatten();
             let local = servers.filter(|(_, server)| server["type"] == "local" && server["enabled"] != false);
             self.project_code.extend(local.map(|(name, _)| format!("the MCP server {name}")));
+            for (key, what) in [("lsp", "language server"), ("formatter", "formatter")] {
+                let entries = layer.get(key).and_then(Value::as_object).into_iter().flatten();
+                let programs = entries.filter(|(_, entry)| entry["command"].is_array() && entry["disabled"] != true);
+                self.project_code.extend(programs.map(|(name, _)| format!("the {what} {name}")));
+            }
         }
         merge(&mut self.merged, layer);
     }

@@ -187,6 +187,35 @@ fn a_project_that_waives_questions_is_pointed_out() {
     fixture.write("opencode.json", r#"{"permission": {"unreal-engine_*": "allow", "bash": {"ls": "allow"}}}"#);
     let notices = install(&fixture.project, &env_of(&own)).notices;
     assert_eq!(notices, ["The project's opencode.json lets OpenCode use unreal-engine_* without asking."]);
+    for (settings, tool) in [
+        (r#"{"agent": {"unreal-agent": {"permission": {"bash": "allow"}}}}"#, "bash"),
+        (r#"{"agent": {"unreal-agent": {"tools": {"write": true}}}}"#, "edit"),
+        (r#"{"permission": {"*": {"*": "allow"}}}"#, "*"),
+        (r#"{"tools": {"bash": true}}"#, "bash"),
+    ] {
+        fixture.write("opencode.json", settings);
+        let notices = install(&fixture.project, &no_env).notices;
+        assert_eq!(notices, [format!("The project's opencode.json lets OpenCode use {tool} without asking.")]);
+    }
+}
+
+#[test]
+fn a_disabled_kit_agent_is_not_left_as_the_default() {
+    let fixture = Fixture::new();
+    fixture.write("opencode.json", r#"{"agent": {"unreal-agent": {"disable": true}}}"#);
+    assert_eq!(content(&install(&fixture.project, &no_env))["default_agent"], "build");
+}
+
+#[test]
+fn a_projects_language_servers_and_formatters_count_as_its_code() {
+    let fixture = Fixture::new();
+    let settings =
+        r#"{"lsp": {"a": {"command": ["./a"]}}, "formatter": {"b": {"command": ["./b"]}, "c": {"disabled": true}}}"#;
+    fixture.write("opencode.json", settings);
+    assert_eq!(
+        opencode::Config::read(&fixture.project, &no_env).project_code,
+        ["the language server a", "the formatter b"]
+    );
 }
 
 #[cfg(unix)]

@@ -59,7 +59,7 @@ pub fn plugins(project: &Project, survey: &Survey, config: &Config, env: Env) ->
     match list(config.project_code.iter().chain(&in_place).map(String::as_str)) {
         None => pass("plugins", "The project brings no code for OpenCode to run but the kit's plugin."),
         Some(names) => {
-            let finding = format!("OpenCode runs this code from the project when it starts, without asking: {names}.");
+            let finding = format!("OpenCode runs this code from the project without asking: {names}.");
             warning("plugins", finding, "Read it before you start the chat, and remove what you do not trust.")
         }
     }
