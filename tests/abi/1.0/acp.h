@@ -991,7 +991,7 @@ acp_id acp_respond_elicitation(acp_client *client,
                                const acp_pair *answers,
                                size_t answer_count);
 
-// Cancels the session's turn, if it has one, and returns its queued prompts. The agent and the session live on.
+// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
 acp_id acp_cancel(acp_client *client, acp_id session);
 
 // Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
