@@ -207,6 +207,7 @@ fn control_codes_from_the_agent_are_never_printed() {
             agent.answer_to(1);
         });
     });
-    assert!(printed.contains("a␛[2J␇"), "{printed}");
+    // The library takes terminal codes out of a message, and spells them out in a permission.
+    assert!(printed.contains("│ a␇␍␈␀") && printed.contains(r"Permission: a\u{1b}[2J\u{7}"), "{printed}");
     assert_eq!(printed.chars().find(|c| (c.is_control() && *c != '\n') || *c == '\u{202e}'), None, "{printed:?}");
 }
