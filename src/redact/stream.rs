@@ -48,3 +48,17 @@ impl std::fmt::Debug for RedactStream {
         formatter.debug_struct("RedactStream").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_stream_keeps_only_its_end() {
+        let (redactor, mut stream, mut out) = (Redactor::default(), RedactStream::default(), String::new());
+        for _ in 0..TRIM_AT {
+            stream.push(&redactor, "the door opens ", &mut out);
+            assert!(stream.recent.len() < TRIM_AT);
+        }
+    }
+}
