@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use unreal_acp::protocol::{Frame, Framer};
+use unreal_acp::protocol::{Frame, Framer, Messages};
 
 use crate::script::*;
 
@@ -183,4 +183,22 @@ fn a_frame_ends_with_its_newline_and_a_buffer_is_reused_unless_it_is_huge() {
         next(vec![0; spare_bytes], "a\n");
         assert_eq!(next(Vec::new(), "bc\n").capacity() >= spare_bytes, is_reused);
     }
+}
+
+#[test]
+fn repeats_come_as_one_chunk_for_each_run() {
+    let line = |session: &str| format!("{}\n", update(session, "agent_message_chunk", json!({"content": text("a")})));
+    let lines = [line("one").repeat(50), line("two").repeat(3), line("one").repeat(2)].concat();
+    let runs: Vec<_> = Messages::new(&lines).map(|(_, source)| source.lines().count()).collect();
+    assert_eq!(runs, [50, 3, 2]);
+}
+
+#[test]
+fn an_id_behind_several_times_the_limit_is_still_answered() {
+    let mut settings = config();
+    settings.limits.message_bytes = 6 << 20;
+    let mut bench = Bench::ready(settings);
+    let line = format!("{{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":\"{}\",\"id\":7}}\n", "x".repeat(23 << 20));
+    bench.stream(line.as_bytes(), || usize::MAX);
+    assert_eq!(bench.reply_to(7), -32600);
 }
