@@ -31,9 +31,7 @@ pub fn read(params: &Value, redactor: &Redactor) -> Result<Elicitation, String> 
             Ok(Elicitation { message, fields, ..Elicitation::default() })
         }
         "url" => {
-            let url = Some(params.text(&["url"]))
-                .filter(|url| url.len() <= MAX_URL_BYTES)
-                .and_then(|url| Url::parse(url).ok());
+            let url = Some(params.text(&["url"])).filter(|url| url.len() <= MAX_URL_BYTES).and_then(parse_url);
             let url = url
                 .filter(|url| matches!(url.scheme(), "http" | "https"))
                 .ok_or("its address is not http or https with a host name in ASCII")?;
@@ -42,6 +40,12 @@ pub fn read(params: &Value, redactor: &Redactor) -> Result<Elicitation, String> 
         }
         mode => Err(format!("its mode \"{}\" is unknown", label(mode, redactor))),
     }
+}
+
+/// `url` is built without Unicode tables, and asserts on some hosts that are not ASCII. A caret is refused in a host and
+/// nowhere else, so a first parse with carets finds those.
+fn parse_url(text: &str) -> Option<Url> {
+    Url::parse(&text.replace(|c: char| !c.is_ascii() || c == '%', "^")).and_then(|_| Url::parse(text)).ok()
 }
 
 /// For the host. An agent may offer a key that it has stored as a text's default.
@@ -188,7 +192,7 @@ fn checked_text<'a>(field: &Field, text: &'a str) -> Result<&'a str, String> {
             let has_both_parts = text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
             (has_both_parts && !text.contains(char::is_whitespace), "an email address")
         }
-        "uri" => (Url::parse(text).is_ok(), "an address such as https://example.com"),
+        "uri" => (parse_url(text).is_some(), "an address such as https://example.com"),
         "date" => {
             (text.parse::<jiff::civil::Date>().is_ok_and(|date| date.to_string() == text), "a date such as 2030-01-31")
         }

@@ -153,10 +153,12 @@ fn an_address_comes_with_its_real_host_and_a_warning() {
         assert_eq!(shown.url, url);
         assert_has(&shown.warning, warning.unwrap_or_default());
     }
-    let mut lookalike = address("https://ex\u{430}mple.com/");
-    lookalike["sessionId"] = KEY.into();
-    bench.send(json!({"id": "lookalike", "method": "elicitation/create", "params": lookalike}));
-    assert_eq!(bench.reply_to("lookalike"), -32602);
+    for url in ["https://ex\u{430}mple.com/", "https://\u{430}A.com/", "https://%D0%B0%41.com/"] {
+        bench.elicit(url, address(url));
+        assert_eq!(bench.reply_to(url), -32602);
+    }
+    let id = bench.elicit(0, address("https://example.com/é?a=%20"));
+    assert_eq!(bench.host.elicitations[&id].url, "https://example.com/%C3%A9?a=%20");
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn initialize_comes_first_and_offers_no_files_or_terminals() {
     let mut bench = Bench::launched(config());
     bench.prompt(0, "early");
     assert_eq!((bench.sent.len(), bench.host.agent.state), (1, AgentState::Starting));
+    assert_eq!(bench.sent[0]["id"], 1);
     let info = json!({"name": "lab", "version": "1.2"});
     let sent = bench.answer("initialize", json!({"protocolVersion": 1, "agentInfo": info}));
     assert_eq!((&sent["protocolVersion"], &sent["clientInfo"]["name"]), (&json!(1), &json!("unreal-acp")));
