@@ -1,88 +1,11 @@
-//! Lays events out as C structs in an arena. It runs on the background thread, so that a tick only passes pointers.
+//! Each kind of event as its C struct.
 
-use std::cell::Cell;
-
-use bumpalo::Bump;
-
-use super::*;
-use crate::client;
-use crate::model::{
-    AgentStatus, Block, Body, ChangeSet, Choice, Elicitation, Event, FileDiff, Permission, Row, Selector, Status,
-};
-
-/// A batch that had to grow past this for an image gives the memory back.
-const KEPT_ARENA_BYTES: usize = 256 << 10;
-
-#[derive(Default)]
-pub struct Batch {
-    arena: Arena,
-    /// Addresses of `acp_event`s in the arena.
-    events: Vec<usize>,
-}
-
-impl client::Batch for Batch {
-    fn push(&mut self, event: &Event) {
-        let event = self.arena.put(self.arena.event(event));
-        self.events.push(event.expose_provenance());
-    }
-
-    fn events(&self) -> &[usize] {
-        &self.events
-    }
-
-    fn bytes(&self) -> usize {
-        self.arena.used.get()
-    }
-
-    fn clear(&mut self) {
-        self.events.clear();
-        self.arena.used.set(0);
-        self.arena.bump.reset();
-        if self.arena.bump.allocated_bytes() > KEPT_ARENA_BYTES {
-            self.arena.bump = Bump::new();
-        }
-    }
-}
-
-#[derive(Default)]
-struct Arena {
-    bump: Bump,
-    used: Cell<usize>,
-}
+use super::Arena;
+use crate::ffi::*;
+use crate::model::{AgentStatus, Body, ChangeSet, Choice, Elicitation, Event, Permission, Selector, Status};
 
 impl Arena {
-    fn count(&self, bytes: usize) {
-        self.used.set(self.used.get() + bytes);
-    }
-
-    fn put<T>(&self, value: T) -> *const T {
-        self.count(size_of::<T>());
-        self.bump.alloc(value)
-    }
-
-    fn bytes(&self, bytes: &[u8]) -> *const u8 {
-        self.count(bytes.len() + 1);
-        let mut copy = bumpalo::collections::Vec::with_capacity_in(bytes.len() + 1, &self.bump);
-        copy.extend_from_slice_copy(bytes);
-        copy.push(0);
-        copy.into_bump_slice().as_ptr()
-    }
-
-    fn str(&self, text: &str) -> acp_str {
-        let ptr = if text.is_empty() { c"".as_ptr() } else { self.bytes(text.as_bytes()).cast() };
-        acp_str { ptr, len: text.len() }
-    }
-
-    fn array<T, C>(&self, items: &[T], convert: impl Fn(&T) -> C) -> *const C {
-        self.count(items.len() * size_of::<C>());
-        self.bump.alloc_slice_fill_iter(items.iter().map(convert)).as_ptr()
-    }
-
-    fn list<T, C>(&self, items: &[T], convert: impl Fn(&T) -> C) -> *const *const C {
-        self.array(items, |item| self.put(convert(item)))
-    }
-
-    fn event(&self, event: &Event) -> acp_event {
+    pub(super) fn event(&self, event: &Event) -> acp_event {
         let none = acp_event_data { row: std::ptr::null() };
         let whole = |kind: EventKind, code, text, data| acp_event {
             kind: kind as u32,
@@ -122,11 +45,7 @@ impl Arena {
                 title: self.str(&session.title),
                 parent: session.parent,
             }),
-            Body::RowBlocks(change) => data!(RowBlocks, blocks: acp_blocks {
-                first: change.first as usize,
-                items: self.list(&change.blocks, |block| self.block(block)),
-                count: change.blocks.len(),
-            }),
+            Body::RowBlocks(change) => data!(RowBlocks, blocks: self.blocks(change)),
             Body::RowImage(image) => data!(RowImage, image: acp_image {
                 mime_type: self.str(&image.mime_type),
                 data: self.bytes(&image.bytes),
@@ -206,71 +125,6 @@ impl Arena {
                 }
             }),
             login_method_count: agent.login_methods.len(),
-        }
-    }
-
-    fn row(&self, row: &Row) -> acp_row {
-        acp_row {
-            kind: row.kind as u32,
-            is_replay: row.is_replay.into(),
-            turn: row.turn,
-            text: self.str(&row.text),
-            is_warning: row.is_warning.into(),
-            is_cut: row.is_cut.into(),
-            title: self.str(&row.title),
-            progress: row.progress as u32,
-            tool_kind: row.tool_kind as u32,
-            has_exit_code: row.exit_code.is_some().into(),
-            exit_code: row.exit_code.unwrap_or(0),
-            locations: self
-                .list(&row.locations, |place| acp_location { path: self.str(&place.path), line: place.line }),
-            location_count: row.locations.len(),
-            diffs: self.list(&row.diffs, |diff| self.diff(diff)),
-            diff_count: row.diffs.len(),
-            child_session: row.child_session,
-            steps: self
-                .list(&row.steps, |step| acp_plan_step { text: self.str(&step.text), progress: step.progress as u32 }),
-            step_count: row.steps.len(),
-        }
-    }
-
-    fn diff(&self, diff: &FileDiff) -> acp_diff {
-        acp_diff {
-            path: self.str(&diff.path),
-            added: diff.added,
-            removed: diff.removed,
-            is_cut: diff.is_cut.into(),
-            hunks: self.list(&diff.hunks, |hunk| acp_hunk {
-                old_start: hunk.old_start,
-                new_start: hunk.new_start,
-                lines: self
-                    .array(&hunk.lines, |line| acp_diff_line { kind: line.kind as u32, text: self.str(&line.text) }),
-                line_count: hunk.lines.len(),
-            }),
-            hunk_count: diff.hunks.len(),
-        }
-    }
-
-    fn block(&self, block: &Block) -> acp_block {
-        acp_block {
-            kind: block.kind as u32,
-            level: block.level,
-            list_depth: block.list_depth,
-            quote_depth: block.quote_depth,
-            continues: block.continues.into(),
-            same_line: block.same_line.into(),
-            label: self.str(&block.label),
-            text: self.str(&block.text),
-            spans: self.array(&block.spans, |span| acp_span {
-                start: span.start,
-                len: span.len,
-                style: span.style,
-                column: span.column,
-                link: span.link as u32,
-                line: span.line,
-                target: self.str(&span.target),
-            }),
-            span_count: block.spans.len(),
         }
     }
 
