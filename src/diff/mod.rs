@@ -11,7 +11,7 @@ use std::fmt::Write;
 pub use compare::{between, count};
 pub use patch::from_unified;
 
-use crate::model::{DiffLine, FileDiff, Hunk, LineKind};
+use crate::model::{DiffLine, FileDiff, Hunk, LineKind, head};
 
 /// What a line or hunk costs in [`capped`] besides its text.
 const OVERHEAD: usize = 24;
@@ -53,8 +53,7 @@ fn shortened(text: &str, max_len: usize) -> Option<String> {
     if text.len() <= max_len {
         return Some(text.to_owned());
     }
-    let end = text.floor_char_boundary(max_len.checked_sub(CUT_MARK.len())?);
-    Some([&text[..end], CUT_MARK].concat())
+    Some([head(text, max_len.checked_sub(CUT_MARK.len())?), CUT_MARK].concat())
 }
 
 /// The diff in unified form, for reading: secrets and line endings are gone from it, so it is no patch to apply.

@@ -39,12 +39,3 @@ pub enum Body {
     Diff(FileDiff),
     Text(String),
 }
-
-/// Splits text between characters into pieces of at most `limit` bytes.
-pub fn pieces(mut text: &str, limit: usize) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (piece, rest) = text.split_at(text.floor_char_boundary(limit.max(4)));
-        text = rest;
-        (!piece.is_empty()).then_some(piece)
-    })
-}

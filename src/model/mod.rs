@@ -16,6 +16,7 @@ mod row;
 mod selector;
 mod session;
 mod status;
+mod text;
 mod update;
 
 pub use agent::*;
@@ -34,4 +35,5 @@ pub use row::*;
 pub use selector::*;
 pub use session::*;
 pub use status::*;
+pub use text::*;
 pub use update::*;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::lenient::MAX_ITEMS;
+use crate::model::head;
 use crate::redact::{Redactor, strip_escapes};
 
 /// For a name or a description, and for an id that must be sent back.
@@ -15,10 +16,10 @@ pub fn label(text: &str, redactor: &Redactor) -> String {
 
 pub fn label_within(limit: usize, text: &str, redactor: &Redactor) -> String {
     // The margin lets the redactor see the whole of a secret that the cut would go through.
-    let plain = strip_escapes(&text[..text.floor_char_boundary(8 * limit)]);
+    let plain = strip_escapes(head(text, 8 * limit));
     let clean = redactor.redact(&plain);
     match clean.len() > limit {
-        true => format!("{}…", &clean[..clean.floor_char_boundary(limit)]),
+        true => format!("{}…", head(&clean, limit)),
         false => clean.into_owned(),
     }
 }

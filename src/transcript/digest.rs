@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::excerpt::{head, tail};
-use crate::model::{Id, Row};
+use crate::model::{Id, Row, head, tail};
 
 const MAX_TOOLS: usize = 100;
 const PART_BYTES: usize = 200;

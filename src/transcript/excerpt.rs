@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::Json;
-
-const CUT_MARK: &str = "\n[… cut …]\n";
+use crate::model::{Json, both_ends, head, joined_ends, tail};
 
 /// Text that is not redacted yet. It keeps twice what is shown at each end, so that the redactor sees the whole of any
 /// secret that the visible cut goes through.
@@ -75,7 +73,7 @@ pub fn show(text: &str, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> (Cow<
         return (show_ends(head(text, margin), tail(text, margin), limit, clean), true);
     }
     match clean(text) {
-        text if text.len() > limit => (joined(&text, &text, limit), true),
+        text if text.len() > limit => (both_ends(&text, limit).into(), true),
         text => (text, false),
     }
 }
@@ -83,18 +81,5 @@ pub fn show(text: &str, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> (Cow<
 /// The halves next to the gap may start or end inside a secret, so they only serve the redactor.
 fn show_ends(start: &str, end: &str, limit: usize, clean: impl Fn(&str) -> Cow<str>) -> Cow<'static, str> {
     let (start, end) = (clean(start), clean(end));
-    joined(head(&start, start.len() / 2), tail(&end, end.len() / 2), limit)
-}
-
-fn joined(start: &str, end: &str, limit: usize) -> Cow<'static, str> {
-    let half = limit.saturating_sub(CUT_MARK.len()) / 2;
-    [head(start, half), CUT_MARK, tail(end, half)].concat().into()
-}
-
-pub fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
-}
-
-pub fn tail(text: &str, bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+    joined_ends(head(&start, start.len() / 2), tail(&end, end.len() / 2), limit).into()
 }

@@ -12,10 +12,10 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Outlet;
-use super::excerpt::{Excerpt, head};
+use super::excerpt::Excerpt;
 use super::outlet::{BROKEN_IMAGE, decode_image};
 use crate::diff;
-use crate::model::{Content, Edit, FileDiff, Id, Image, Json, Location, PlanStep, Progress, ToolKind, ToolPatch};
+use crate::model::{Content, Edit, FileDiff, Id, Image, Json, Location, PlanStep, Progress, ToolKind, ToolPatch, head};
 
 const TITLE_BYTES: usize = 1024;
 const PATH_BYTES: usize = 4096;
