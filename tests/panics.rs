@@ -40,7 +40,7 @@ fn every_panic_becomes_an_error() {
     in_a_turn("acp-stderr", |play, _| play.agent.order("stderr", b"x"));
     in_a_turn("acp-exit", |play, _| play.agent.exit(1));
     in_a_turn("acp-stop", |play, _| _ = call!(play.host, acp_stop()));
-    in_a_turn("acp-ledger", |play, _| _ = call!(play.host, acp_list_agents()));
+    in_a_turn("acp-ledger", |play, _| _ = call!(play.host, acp_list_presets()));
     in_a_turn("acp-review", |play, _| _ = call!(play.host, acp_list_changes()));
     in_a_turn("acp-assets", |play, request| play.agent.reply(request, json!({"stopReason": "end_turn"})));
     in_a_turn("acp_tick", |_, _| {});
@@ -105,7 +105,7 @@ fn in_each_call() {
         acp_preview_context(0),
         acp_add_evidence(null()),
         acp_validate(),
-        acp_list_agents(),
+        acp_list_presets(),
         acp_request_diagnostics(),
         acp_list_changes(),
         acp_request_diff(1, text("")),

@@ -31,6 +31,7 @@ pub use queue::{Batch, EventReader};
 pub use setup::Setup;
 
 use crate::model::{Command, Config, Id, Ids, Status};
+pub use crate::transcript::markdown::links;
 
 const MAX_WAITING_CALLS: usize = 8192;
 /// After the shutdown wait, for ending the process tree and finishing the ledger.

@@ -123,17 +123,17 @@ impl Reviewer<'_> {
 
     fn answer(&mut self, request: ReviewCall, redactor: &Redactor) -> Result<Vec<Body>, String> {
         Ok(match request {
-            ReviewCall::List => self.review.history()?.into_iter().map(Body::Changes).collect(),
+            ReviewCall::List => self.review.history()?.into_iter().map(Body::StoredChanges).collect(),
             ReviewCall::Diff { set, path } => {
                 vec![Body::Diff(diff::capped(&self.review.diff(set, &path, redactor)?, self.diff_bytes))]
             }
             ReviewCall::PreviewUndo { set, path } => {
-                vec![Body::Changes(self.review.preview_undo(set, path.as_deref())?)]
+                vec![Body::UndoPreview(self.review.preview_undo(set, path.as_deref())?)]
             }
             ReviewCall::Undo { set, path } => {
                 let undone = self.review.undo(set, path.as_deref())?;
                 self.inbox.report(Report::Undone(undone.clone()));
-                vec![Body::Changes(undone)]
+                vec![Body::Undone(undone)]
             }
         })
     }

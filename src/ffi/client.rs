@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::batch::Batch;
 use super::{acp_config, acp_events, acp_str, read};
-use crate::client::{Client, EventReader, fault_point};
-use crate::model::Status;
+use crate::client::{Client, EventReader, fault_point, links};
+use crate::model::{LinkKind, Status};
 
 /// Changes when a host must be rebuilt.
 pub const ACP_ABI_MAJOR: u32 = 1;
@@ -21,6 +21,8 @@ pub struct acp_client {
     events: UnsafeCell<EventReader<Batch>>,
 }
 
+/// ---- Calls that need no client ----
+///
 /// The library's `ACP_ABI_MAJOR << 16 | ACP_ABI_MINOR`. A host needs the same major and at least its own minor.
 #[unsafe(no_mangle)]
 pub extern "C" fn acp_abi_version() -> u32 {
@@ -66,9 +68,24 @@ pub unsafe extern "C" fn acp_cstr(text: *const c_char) -> acp_str {
     acp_str { ptr: text, len }
 }
 
+/// The `ACP_LINK_*` that a span with exactly this target would have. Ask before opening a path that the agent chose,
+/// such as a location's or a diff's: `ACP_LINK_SOURCE` is never a program or a network share. The disk is not read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_link_kind(target: acp_str) -> u32 {
+    let kind = catch_unwind(|| {
+        // SAFETY: the host keeps the string valid for the call.
+        let target = unsafe { read::borrowed(target) }.ok()?;
+        let span = links::from_target(target)?.span(0, 0);
+        (span.target == target).then_some(span.link)
+    });
+    kind.ok().flatten().unwrap_or(LinkKind::None) as u32
+}
+
+/// ---- A client's life ----
+///
 /// Makes a client, which finds and starts the agent and opens a first session in the background. Returns an
 /// `ACP_STATUS_*` that covers only the arguments: a missing agent or project is reported by `ACP_EVENT_AGENT`.
-/// `*client` is null on failure.
+/// `*client` is null on failure. The first session's id comes in `ACP_EVENT_SESSION`; calls need not wait for it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_start(config: *const acp_config, client: *mut *mut acp_client) -> i32 {
     let started = catch_unwind(AssertUnwindSafe(|| {

@@ -7,8 +7,8 @@ use super::{acp_client, acp_context, acp_evidence, acp_id, acp_pair, acp_prompt,
 use crate::client::fault_point;
 use crate::model::{Command, Reply, ReviewCall, Status};
 
-/// For `acp_respond_permission`: none of the options.
-pub const ACP_NO_OPTION: u32 = 0xFFFF_FFFF;
+/// For `acp_respond_permission`, in place of an option's index: the user chose none.
+pub const ACP_NO_OPTION: u32 = u32::MAX;
 
 unsafe fn submit(client: *mut acp_client, command: impl FnOnce() -> Result<Command, Status>) -> acp_id {
     let Some(acp_client { calls: client, .. }) = (unsafe { client.as_ref() }) else {
@@ -21,6 +21,8 @@ unsafe fn submit(client: *mut acp_client, command: impl FnOnce() -> Result<Comma
     submitted.unwrap_or_else(|status| status as acp_id)
 }
 
+/// ---- Turns ----
+///
 /// Queues a prompt, which becomes a turn with the same id when the session is idle. It is done when that turn has
 /// ended and its changes are known. A prompt that fails comes back in `ACP_EVENT_PROMPT_RETURNED`.
 #[unsafe(no_mangle)]
@@ -32,6 +34,20 @@ pub unsafe extern "C" fn acp_send_prompt(
     unsafe { submit(client, || Ok(Command::SendPrompt { session, prompt: read::prompt(prompt)? })) }
 }
 
+/// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_cancel(client: *mut acp_client, session: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Cancel { session })) }
+}
+
+/// Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_withdraw(client: *mut acp_client, call: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Withdraw { call })) }
+}
+
+/// ---- Questions ----
+///
 /// Answers a permission with the option at index `option`. `ACP_NO_OPTION` answers "cancelled", which some agents take
 /// as the end of the turn: to say no, pick a reject option.
 #[unsafe(no_mangle)]
@@ -64,16 +80,20 @@ pub unsafe extern "C" fn acp_respond_elicitation(
     }
 }
 
-/// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
+/// ---- Sessions ----
+///
+/// Opens another session by an `ACP_OPEN_*`; `key` is for loading and resuming. The call's id is the session's, and
+/// it is done when the session is open. While the agent is stopped it is done at once, and the session is offline until
+/// `acp_restart`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_cancel(client: *mut acp_client, session: acp_id) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Cancel { session })) }
+pub unsafe extern "C" fn acp_open_session(client: *mut acp_client, open_mode: u32, key: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::OpenSession { mode: read::open_mode(open_mode)?, key: read::text(key)? })) }
 }
 
-/// Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
+/// Cancels the session's turn and closes it. The agent keeps its history.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_withdraw(client: *mut acp_client, call: acp_id) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Withdraw { call })) }
+pub unsafe extern "C" fn acp_close_session(client: *mut acp_client, session: acp_id) -> acp_id {
+    unsafe { submit(client, || Ok(Command::CloseSession { session })) }
 }
 
 /// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
@@ -88,37 +108,6 @@ pub unsafe extern "C" fn acp_set_selector(
     unsafe { submit(client, || Ok(Command::SetSelector { session, key: read::text(key)?, value: read::text(value)? })) }
 }
 
-/// Ends the agent's process tree. It is done when nothing is left running. Output that was not read yet is discarded.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_stop(client: *mut acp_client) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Stop)) }
-}
-
-/// Starts the agent, stopping it first if it runs, and opens the sessions again under their ids and with their rows.
-/// A session that the agent cannot bring back goes on as a new one, with a notice.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_restart(client: *mut acp_client) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Restart)) }
-}
-
-/// Opens another session by an `ACP_OPEN_*`; `key` is for loading and resuming. The call's id is the session's.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_open_session(client: *mut acp_client, open_mode: u32, key: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::OpenSession { mode: read::open_mode(open_mode)?, key: read::text(key)? })) }
-}
-
-/// Cancels the session's turn and closes it. The agent keeps its history.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_close_session(client: *mut acp_client, session: acp_id) -> acp_id {
-    unsafe { submit(client, || Ok(Command::CloseSession { session })) }
-}
-
-/// Has the agent delete a stored session. If it is open here, it is closed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_delete_session(client: *mut acp_client, key: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::DeleteSession { key: read::text(key)? })) }
-}
-
 /// Has the agent rename a session.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_set_title(client: *mut acp_client, session: acp_id, title: acp_str) -> acp_id {
@@ -131,11 +120,34 @@ pub unsafe extern "C" fn acp_list_sessions(client: *mut acp_client, cursor: acp_
     unsafe { submit(client, || Ok(Command::ListSessions { cursor: read::text(cursor)? })) }
 }
 
+/// Has the agent delete a stored session. If it is open here, it is closed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_delete_session(client: *mut acp_client, key: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::DeleteSession { key: read::text(key)? })) }
+}
+
+/// ---- The agent ----
+///
+/// Ends the agent's process tree; the client lives on. It is done when nothing is left running. Output that was not
+/// read yet is discarded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_stop(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Stop)) }
+}
+
+/// Starts the agent, stopping it first if it runs, and opens the sessions again under their ids and with their rows.
+/// A session that the agent cannot bring back goes on as a new one, with a notice. If there is no session, a new one
+/// is opened. It is done when the agent is ready.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_restart(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Restart)) }
+}
+
 /// Logs in by the key of a method that has no `program`, then opens the sessions that waited for it. It has no
 /// deadline, since the user may be in a browser; `acp_withdraw` gives up.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_login(client: *mut acp_client, method: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Login { method: read::text(method)? })) }
+pub unsafe extern "C" fn acp_login(client: *mut acp_client, key: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Login { method: read::text(key)? })) }
 }
 
 /// Has the agent forget its credentials.
@@ -150,6 +162,20 @@ pub unsafe extern "C" fn acp_request_login_status(client: *mut acp_client) -> ac
     unsafe { submit(client, || Ok(Command::RequestLoginStatus)) }
 }
 
+/// Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_request_diagnostics(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::RequestDiagnostics)) }
+}
+
+/// Gets the presets, and where each is installed, as `ACP_EVENT_PRESETS`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acp_list_presets(client: *mut acp_client) -> acp_id {
+    unsafe { submit(client, || Ok(Command::ListPresets)) }
+}
+
+/// ---- The project ----
+///
 /// Replaces the editor context that goes with later prompts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_set_context(client: *mut acp_client, context: *const acp_context) -> acp_id {
@@ -174,19 +200,10 @@ pub unsafe extern "C" fn acp_validate(client: *mut acp_client) -> acp_id {
     unsafe { submit(client, || Ok(Command::Validate)) }
 }
 
-/// Gets the presets, the default first, and where each is installed, as `ACP_EVENT_PRESETS`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_list_agents(client: *mut acp_client) -> acp_id {
-    unsafe { submit(client, || Ok(Command::ListAgents)) }
-}
-
-/// Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_request_diagnostics(client: *mut acp_client) -> acp_id {
-    unsafe { submit(client, || Ok(Command::RequestDiagnostics)) }
-}
-
-/// Gets what recent turns and undos changed, also those of earlier runs, as one `ACP_EVENT_CHANGES` each.
+/// ---- Changes on disk ----
+///
+/// Gets what recent turns and undos changed, also those of earlier runs, oldest first, as one
+/// `ACP_EVENT_STORED_CHANGES` each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acp_list_changes(client: *mut acp_client) -> acp_id {
     unsafe { submit(client, || Ok(Command::Review(ReviewCall::List))) }
@@ -194,19 +211,21 @@ pub unsafe extern "C" fn acp_list_changes(client: *mut acp_client) -> acp_id {
 
 /// Gets the hunks of one file of a change set as `ACP_EVENT_DIFF`, cut at `output_bytes`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_request_diff(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Diff { set, path: read::text(path)? }))) }
+pub unsafe extern "C" fn acp_request_diff(client: *mut acp_client, number: u64, path: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Diff { set: number, path: read::text(path)? }))) }
 }
 
-/// Gets what `acp_undo` would do as `ACP_EVENT_CHANGES`, or fails as it would.
+/// Gets what `acp_undo` would do as `ACP_EVENT_UNDO_PREVIEW`, or fails as it would.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_preview_undo(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Review(ReviewCall::PreviewUndo { set, path: read::optional(path)? }))) }
+pub unsafe extern "C" fn acp_preview_undo(client: *mut acp_client, number: u64, path: acp_str) -> acp_id {
+    unsafe {
+        submit(client, || Ok(Command::Review(ReviewCall::PreviewUndo { set: number, path: read::optional(path)? })))
+    }
 }
 
 /// Takes back one file of a change set or, with an empty path, all of it. Nothing is touched when a turn is running or
-/// a file has changed since or is read-only. The `ACP_EVENT_CHANGES` that follows is a set that can be undone in turn.
+/// a file has changed since or is read-only. `ACP_EVENT_UNDONE` brings a set that can be undone in turn.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn acp_undo(client: *mut acp_client, set: u64, path: acp_str) -> acp_id {
-    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Undo { set, path: read::optional(path)? }))) }
+pub unsafe extern "C" fn acp_undo(client: *mut acp_client, number: u64, path: acp_str) -> acp_id {
+    unsafe { submit(client, || Ok(Command::Review(ReviewCall::Undo { set: number, path: read::optional(path)? }))) }
 }

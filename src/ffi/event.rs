@@ -1,7 +1,7 @@
 //! An event, and what each kind of it carries.
 
 use super::{
-    acp_agent, acp_blocks, acp_changes, acp_checks, acp_commands, acp_diff, acp_elicitation, acp_id, acp_image,
+    acp_agent, acp_blocks, acp_change_set, acp_checks, acp_commands, acp_diff, acp_elicitation, acp_id, acp_image,
     acp_permission, acp_presets, acp_row, acp_selectors, acp_session, acp_session_page, acp_str, acp_usage,
 };
 
@@ -9,7 +9,7 @@ use super::{
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
-    /// The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause.
+    /// The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause. `session` is 0.
     Done = 1,
     /// `data.agent` is the agent's new status.
     Agent,
@@ -29,7 +29,8 @@ pub enum EventKind {
     RowRemoved,
     /// The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
     PromptQueued,
-    /// The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user.
+    /// The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user. Its
+    /// attachments do not come back: to offer those again, keep them until the prompt is done.
     PromptReturned,
     /// The prompt `id` has become the turn `id`.
     TurnStarted,
@@ -40,8 +41,8 @@ pub enum EventKind {
     Permission,
     /// `data.elicitation` waits for `acp_respond_elicitation`. `session` is 0 when it belongs to none.
     Elicitation,
-    /// The permission or elicitation `id` was answered or is no longer asked.
-    RequestClosed,
+    /// The question `id`, a permission or an elicitation, was answered or is no longer asked.
+    QuestionClosed,
     /// `data.selectors` replaces the session's selectors. The values are those that the agent confirmed.
     Selectors,
     /// `data.commands` replaces the session's slash commands.
@@ -54,16 +55,22 @@ pub enum EventKind {
     Presets,
     /// `data.checks` answers the call `id`.
     Checks,
-    /// `data.changes` is what the turn `id` changed, or answers the call `id`. A turn's comes again when changed assets
-    /// are found.
-    Changes,
+    /// `data.change_set` is what the turn `id` changed on disk. If changed assets are found, a whole set follows that
+    /// replaces it.
+    TurnChanges,
+    /// `data.change_set` is one of the stored sets that answer the call `id`.
+    StoredChanges,
+    /// `data.change_set` is what an undo would change, and answers the call `id`. Nothing has been touched.
+    UndoPreview,
+    /// `data.change_set` is what the undo `id` changed.
+    Undone,
     /// `data.diff` answers the call `id`.
     Diff,
     /// `text` answers the call `id`, or is the next piece of the answer.
     Text,
 }
 
-/// The member that the event's kind names.
+/// Only the member that the event's kind names may be read, and it is never null. Fixed size.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub union acp_event_data {
@@ -80,23 +87,24 @@ pub union acp_event_data {
     pub session_page: *const acp_session_page,
     pub presets: *const acp_presets,
     pub checks: *const acp_checks,
-    pub changes: *const acp_changes,
+    pub change_set: *const acp_change_set,
     pub diff: *const acp_diff,
 }
 
+/// Something that has happened. Its kind says what `code`, `id`, `text` and `data` mean.
 #[repr(C)]
 pub struct acp_event {
     /// An `ACP_EVENT_*`.
     pub kind: u32,
     pub code: i32,
-    /// The session that it belongs to, or 0.
+    /// The session that it belongs to, or 0 for none.
     pub session: acp_id,
     pub id: acp_id,
     pub text: acp_str,
     pub data: acp_event_data,
 }
 
-/// One tick's events, oldest first.
+/// One tick's events, oldest first. Fixed size.
 #[repr(C)]
 pub struct acp_events {
     pub items: *const *const acp_event,

@@ -1,4 +1,5 @@
-//! The structs that a host passes in.
+//! The structs that a host passes in. None may end in padding: a later field there would be read from an older host's
+//! unset bytes.
 
 use super::{acp_pair, acp_str};
 
@@ -23,7 +24,7 @@ pub struct acp_config {
     pub size: usize,
     /// The folder that holds the .uproject file. The agent starts there.
     pub project_dir: acp_str,
-    /// A preset: opencode, pi, pig, claude, codex, gemini or copilot. Default: opencode, unless `program` is set.
+    /// A preset's key: opencode, pi, pig, claude, codex, gemini or copilot. Default: opencode, unless `program` is set.
     pub agent: acp_str,
     /// An absolute path outside the project. With `agent` it replaces that preset's lookup; alone it is a custom agent.
     pub program: acp_str,
@@ -37,7 +38,7 @@ pub struct acp_config {
     pub flags: u32,
     /// An `ACP_OPEN_*` for the first session.
     pub open_mode: u32,
-    /// The first session's key, to load or resume it.
+    /// The first session's key, for `ACP_OPEN_LOAD` and `ACP_OPEN_RESUME`.
     pub session_key: acp_str,
     /// They replace the server that the project's settings name.
     pub mcp_servers: *const acp_mcp_server,
@@ -87,6 +88,7 @@ pub enum AttachmentKind {
     Text,
 }
 
+/// A file, an image or a text that goes with a prompt.
 #[repr(C)]
 pub struct acp_attachment {
     pub size: usize,
@@ -100,15 +102,15 @@ pub struct acp_attachment {
     pub data_len: usize,
 }
 
-/// The text and the attachments together may hold 32 MiB.
+/// What the user sends. It needs text or an attachment, and all together may hold 32 MiB.
 #[repr(C)]
 pub struct acp_prompt {
     pub size: usize,
     pub text: acp_str,
-    pub attachments: *const acp_attachment,
-    pub attachment_count: usize,
     /// Nonzero leaves the editor context out.
     pub without_context: u32,
+    pub attachments: *const acp_attachment,
+    pub attachment_count: usize,
 }
 
 /// An actor or an asset.
@@ -127,18 +129,23 @@ pub struct acp_context {
     pub size: usize,
     pub project_name: acp_str,
     pub engine_version: acp_str,
+    /// The map that is open.
     pub map: acp_str,
     /// An `ACP_PLAY_*`.
     pub play_state: u32,
+    /// Those that are selected.
     pub actors: *const acp_editor_object,
     pub actor_count: usize,
     pub actor_total: usize,
+    /// Those that are selected in the Content Browser.
     pub assets: *const acp_editor_object,
     pub asset_count: usize,
     pub asset_total: usize,
+    /// Those that have unsaved changes.
     pub dirty_packages: *const acp_str,
     pub dirty_package_count: usize,
     pub dirty_package_total: usize,
+    /// Recent errors in the editor's log.
     pub log_errors: *const acp_str,
     pub log_error_count: usize,
     pub log_error_total: usize,

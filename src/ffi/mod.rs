@@ -20,12 +20,13 @@ pub use output::*;
 
 use std::ffi::c_char;
 
-/// Names a call, session, row, permission or elicitation; positive, and never used twice by one client.
+/// Names a call, session, row, permission or elicitation; positive, and never used twice by one client. A prompt's call
+/// and its turn are one thing with one id, and so are `acp_open_session`'s call and its session.
 /// Where a call returns one, a negative value is an `ACP_STATUS_*` and the call was not made.
 pub type acp_id = i64;
 
 /// UTF-8 with a length in bytes; it may hold NULs. Strings from the library are never null and are also followed by a
-/// NUL. Strings to the library need no NUL, and may be null when `len` is 0.
+/// NUL. Strings to the library need no NUL, and may be null when `len` is 0. Fixed size.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct acp_str {
@@ -33,7 +34,7 @@ pub struct acp_str {
     pub len: usize,
 }
 
-/// An environment variable, an HTTP header or a form's answer.
+/// An environment variable, an HTTP header or a form's answer under its field's key. Fixed size.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct acp_pair {

@@ -15,9 +15,11 @@ pub struct acp_login_method {
     /// To set on top of the host's environment. The values are not redacted.
     pub env: *const acp_pair,
     pub env_count: usize,
+    /// The folder to run it in.
     pub cwd: acp_str,
 }
 
+/// The agent's process, and what it has said of itself.
 #[repr(C)]
 pub struct acp_agent {
     /// An `ACP_AGENT_*`.
@@ -30,22 +32,25 @@ pub struct acp_agent {
     pub version: acp_str,
     /// An `ACP_LOGIN_*`.
     pub login: u32,
+    /// Who is logged in, if the agent says.
     pub account: acp_str,
     pub login_methods: *const *const acp_login_method,
     pub login_method_count: usize,
 }
 
+/// One conversation with the agent.
 #[repr(C)]
 pub struct acp_session {
     /// An `ACP_SESSION_*`.
     pub state: u32,
-    /// The agent's own name for it, to load it later. Empty until the agent has named it.
+    /// To load it later. Empty until the agent has given it one.
     pub key: acp_str,
     pub title: acp_str,
     /// For a sub-agent's session, which takes no prompts, the session that made it; otherwise 0.
     pub parent: acp_id,
 }
 
+/// A file that a row is about. `acp_link_kind` says whether it may be opened.
 #[repr(C)]
 pub struct acp_location {
     /// Absolute.
@@ -54,6 +59,7 @@ pub struct acp_location {
     pub line: u32,
 }
 
+/// One line of a hunk, without its line ending. Fixed size.
 #[repr(C)]
 pub struct acp_diff_line {
     /// An `ACP_LINE_*`.
@@ -61,6 +67,7 @@ pub struct acp_diff_line {
     pub text: acp_str,
 }
 
+/// Changed lines, with a few unchanged ones around them.
 #[repr(C)]
 pub struct acp_hunk {
     /// Line numbers, counted from 1.
@@ -70,17 +77,20 @@ pub struct acp_hunk {
     pub line_count: usize,
 }
 
+/// How one file changes.
 #[repr(C)]
 pub struct acp_diff {
     pub path: acp_str,
     /// Lines in the whole change, also when it is cut.
     pub added: u32,
     pub removed: u32,
+    /// Some of the change is left out of `hunks`.
     pub is_cut: u32,
     pub hunks: *const *const acp_hunk,
     pub hunk_count: usize,
 }
 
+/// One entry of a plan.
 #[repr(C)]
 pub struct acp_plan_step {
     pub text: acp_str,
@@ -88,6 +98,7 @@ pub struct acp_plan_step {
     pub progress: u32,
 }
 
+/// One entry of a session's transcript. Fields that its kind does not use are zero or empty.
 #[repr(C)]
 pub struct acp_row {
     /// An `ACP_ROW_*`.
@@ -100,26 +111,31 @@ pub struct acp_row {
     pub text: acp_str,
     /// A notice that deserves attention.
     pub is_warning: u32,
-    /// From here on, tool calls. Some of the title, text or diffs is left out.
+    /// Some of a tool call or of a plan is left out.
     pub is_cut: u32,
+    /// A tool call's title.
     pub title: acp_str,
-    /// An `ACP_PROGRESS_*`.
+    /// A tool call's `ACP_PROGRESS_*`.
     pub progress: u32,
-    /// An `ACP_TOOL_*`.
+    /// A tool call's `ACP_TOOL_*`.
     pub tool_kind: u32,
+    /// The tool call ran a command whose `exit_code` is known.
     pub has_exit_code: u32,
     pub exit_code: i32,
+    /// The files that a tool call touches, or that a prompt has attached.
     pub locations: *const *const acp_location,
     pub location_count: usize,
+    /// A tool call's edits.
     pub diffs: *const *const acp_diff,
     pub diff_count: usize,
-    /// A sub-agent's session, or 0.
+    /// The session of the sub-agent that a tool call runs, or 0.
     pub child_session: acp_id,
     /// A plan's steps.
     pub steps: *const *const acp_plan_step,
     pub step_count: usize,
 }
 
+/// A run of a block's text that has one style and one link. Fixed size.
 #[repr(C)]
 pub struct acp_span {
     /// A byte range of the block's text.
@@ -133,9 +149,11 @@ pub struct acp_span {
     pub link: u32,
     /// A source link's line, counted from 1; 0 for none.
     pub line: u32,
+    /// The link's address or path, without its line.
     pub target: acp_str,
 }
 
+/// A piece of a row's Markdown that is ready to draw: a paragraph, a heading, a line of code, a table's row.
 #[repr(C)]
 pub struct acp_block {
     /// An `ACP_BLOCK_*`.
@@ -174,6 +192,7 @@ pub struct acp_image {
     pub data_len: usize,
 }
 
+/// One answer that a permission offers.
 #[repr(C)]
 pub struct acp_option {
     /// An `ACP_OPTION_*`.
@@ -181,6 +200,7 @@ pub struct acp_option {
     pub name: acp_str,
 }
 
+/// The agent asks whether it may run a tool.
 #[repr(C)]
 pub struct acp_permission {
     /// What will run. When `tool->is_cut`, `acp_request_detail` gets all of it.
@@ -194,21 +214,25 @@ pub struct acp_permission {
     pub option_count: usize,
 }
 
+/// One value that a selector or a form's field offers.
 #[repr(C)]
 pub struct acp_choice {
+    /// What to pass back, exactly.
     pub value: acp_str,
     pub name: acp_str,
     pub description: acp_str,
-    /// The agent's group for it, or a model's provider.
+    /// A heading to list it under, or empty: the agent's group or a model's provider. Where only some models have one,
+    /// the rest have "Other".
     pub group: acp_str,
     /// A model's context window; 0 when unknown.
     pub context_tokens: u64,
 }
 
+/// One entry of a form.
 #[repr(C)]
 pub struct acp_field {
     pub key: acp_str,
-    pub title: acp_str,
+    pub name: acp_str,
     pub description: acp_str,
     /// An `ACP_FIELD_*`.
     pub kind: u32,
@@ -240,6 +264,7 @@ pub struct acp_elicitation {
     pub warning: acp_str,
 }
 
+/// A setting of a session that the user chooses, such as its model or its mode.
 #[repr(C)]
 pub struct acp_selector {
     pub key: acp_str,
@@ -249,17 +274,20 @@ pub struct acp_selector {
     pub kind: u32,
     /// Its choices are "true" and "false".
     pub is_switch: u32,
+    /// The value in force. An agent may report one that is not among the choices.
     pub value: acp_str,
     pub choices: *const *const acp_choice,
     pub choice_count: usize,
 }
 
+/// All of a session's selectors.
 #[repr(C)]
 pub struct acp_selectors {
     pub items: *const *const acp_selector,
     pub count: usize,
 }
 
+/// One of the agent's slash commands. To run it, send a prompt that starts with a slash and its name.
 #[repr(C)]
 pub struct acp_command {
     /// Without the slash.
@@ -269,12 +297,14 @@ pub struct acp_command {
     pub hint: acp_str,
 }
 
+/// All of a session's slash commands.
 #[repr(C)]
 pub struct acp_commands {
     pub items: *const *const acp_command,
     pub count: usize,
 }
 
+/// How full a session's context window is, and what the session has cost.
 #[repr(C)]
 pub struct acp_usage {
     pub used_tokens: u64,
@@ -285,6 +315,7 @@ pub struct acp_usage {
     pub currency: acp_str,
 }
 
+/// A session that the agent keeps, whether or not it is open.
 #[repr(C)]
 pub struct acp_stored_session {
     pub key: acp_str,
@@ -293,6 +324,7 @@ pub struct acp_stored_session {
     pub updated_at: acp_str,
 }
 
+/// One page of stored sessions.
 #[repr(C)]
 pub struct acp_session_page {
     pub items: *const *const acp_stored_session,
@@ -301,22 +333,25 @@ pub struct acp_session_page {
     pub next_cursor: acp_str,
 }
 
+/// An agent that the library knows how to find and start.
 #[repr(C)]
 pub struct acp_preset {
     /// For `acp_config.agent`.
+    pub key: acp_str,
     pub name: acp_str,
-    pub title: acp_str,
     /// Empty when it is not installed.
     pub program: acp_str,
     pub install_hint: acp_str,
 }
 
+/// All presets, the default first.
 #[repr(C)]
 pub struct acp_presets {
     pub items: *const *const acp_preset,
     pub count: usize,
 }
 
+/// One result of `acp_validate`.
 #[repr(C)]
 pub struct acp_check {
     /// agent, kit, guard, plugins, provider, context, ledger or mcp.
@@ -328,12 +363,14 @@ pub struct acp_check {
     pub advice: acp_str,
 }
 
+/// All results of `acp_validate`.
 #[repr(C)]
 pub struct acp_checks {
     pub items: *const *const acp_check,
     pub count: usize,
 }
 
+/// One file of a change set.
 #[repr(C)]
 pub struct acp_file_change {
     /// Relative to the project, with forward slashes.
@@ -341,7 +378,7 @@ pub struct acp_file_change {
     /// An `ACP_CHANGE_*`.
     pub kind: u32,
     /// An `ACP_UNDOABLE_*`.
-    pub undoable: u32,
+    pub undoability: u32,
     /// Lines.
     pub added: u32,
     pub removed: u32,
@@ -349,13 +386,15 @@ pub struct acp_file_change {
 
 /// What one turn or one undo changed on disk.
 #[repr(C)]
-pub struct acp_changes {
-    /// For `acp_request_diff` and `acp_undo`; it outlives the client. 0 when nothing was stored.
-    pub set: u64,
-    /// For an undo, the set that it took back; otherwise 0.
+pub struct acp_change_set {
+    /// For `acp_request_diff` and `acp_undo`. It outlives the client, and is higher for a later set. 0 when the set is
+    /// not stored: it is empty, it is a preview, or storing it failed.
+    pub number: u64,
+    /// For an undo, the number of the change set that it takes back; otherwise 0.
     pub undoes: u64,
     /// The start of the turn's prompt, or what an undo took back.
     pub label: acp_str,
+    /// When it was made.
     pub unix_seconds: i64,
     pub files: *const *const acp_file_change,
     pub file_count: usize,

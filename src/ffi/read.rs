@@ -12,7 +12,7 @@ use super::{
     acp_prompt, acp_str,
 };
 use crate::model::{
-    AgentSpec, Attachment, Config, Counted, EditorContext, EditorObject, Evidence, Image, Limits, McpServer,
+    AgentSpec, Attachment, Config, Counted, EditorContext, EditorObject, Evidence, Flag, Image, Limits, McpServer,
     McpTransport, OpenMode, PlayState, Prompt, Status,
 };
 
@@ -31,9 +31,12 @@ unsafe fn slice<'a, T>(items: *const T, count: usize, limit: usize) -> Read<&'a 
     }
 }
 
+pub unsafe fn borrowed<'a>(text: acp_str) -> Read<&'a str> {
+    simdutf8::basic::from_utf8(slice(text.ptr.cast(), text.len, MAX_BYTES)?).map_err(|_| Status::BadUtf8)
+}
+
 pub unsafe fn text(text: acp_str) -> Read<String> {
-    let bytes = slice(text.ptr.cast(), text.len, MAX_BYTES)?;
-    Ok(simdutf8::basic::from_utf8(bytes).map_err(|_| Status::BadUtf8)?.to_owned())
+    borrowed(text).map(str::to_owned)
 }
 
 pub unsafe fn optional(value: acp_str) -> Read<Option<String>> {
@@ -95,7 +98,7 @@ pub unsafe fn config(source: *const acp_config) -> Read<Config> {
             args: texts(config.args, config.arg_count)?,
             env: pairs(config.env, config.env_count)?,
         },
-        flags: config.flags,
+        flags: flags(config.flags)?,
         open: open_mode(config.open_mode)?,
         session_key: text(config.session_key)?,
         mcp_servers: sized_list(config.mcp_servers, config.mcp_server_count, |server| mcp_server(&server))?,
@@ -104,6 +107,13 @@ pub unsafe fn config(source: *const acp_config) -> Read<Config> {
         wire_log: optional(config.wire_log)?.map(PathBuf::from),
         limits: limits(&config),
     })
+}
+
+/// A bit that was ignored today could never be given a meaning.
+fn flags(bits: u32) -> Read<u32> {
+    let known = [Flag::DeferStart, Flag::NoKit, Flag::NoReview, Flag::NoAssetGuard];
+    let unknown = known.iter().fold(bits, |rest, flag| rest & !(*flag as u32));
+    if unknown == 0 { Ok(bits) } else { Err(Status::BadValue) }
 }
 
 fn limits(config: &acp_config) -> Limits {

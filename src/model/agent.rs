@@ -45,14 +45,18 @@ pub enum Capability {
     LoadSession = 1,
     ResumeSession = 2,
     ListSessions = 4,
+    /// Without it, `acp_close_session` works all the same but the agent is not told.
     CloseSession = 8,
     DeleteSession = 16,
     SetTitle = 32,
     AttachImage = 64,
     AttachText = 128,
+    /// Without it, MCP servers that have a `url` are left out with a notice.
     UseHttpMcp = 256,
     LogOut = 512,
+    /// For `acp_request_login_status`.
     ReportLogin = 1024,
+    /// Without it, a playbook that the agent does not read from the kit goes with a session's first prompt.
     TakeSystemPrompt = 2048,
 }
 

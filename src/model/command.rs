@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use super::{AgentSpec, EditorContext, Evidence, Id, Image, Limits, McpServer, OpenMode, Reply};
 
-/// Bits that change what a client does. Zero is the safe default.
+/// Bits that change what a client does. Zero is the safe default, and any other bit than these is refused.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
-    /// Start no agent until `acp_restart`, which then opens the first session as configured. Validation, the list of
-    /// agents and undo work meanwhile.
+    /// Start no agent until `acp_restart`. Meanwhile the first session is offline, `acp_open_session` and
+    /// `acp_close_session` choose what will open, and the calls about the project and about changes work.
     DeferStart = 1,
     /// Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
     NoKit = 2,
@@ -76,7 +76,7 @@ pub enum Command {
     PreviewContext { session: Id },
     AddEvidence(Evidence),
     Validate,
-    ListAgents,
+    ListPresets,
     RequestDiagnostics,
     Review(ReviewCall),
 }

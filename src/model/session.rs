@@ -12,7 +12,7 @@ pub enum SessionState {
     Cancelling,
     /// The agent has ignored a cancel. `acp_restart` gets the session back.
     Stuck,
-    /// The agent has stopped, failed or wants a login. `acp_restart` or `acp_login` opens the session again.
+    /// The agent is not running, or wants a login. `acp_restart` or `acp_login` opens the session.
     Offline,
     /// It was closed or could not be opened. Its id is stale from here on.
     Closed,

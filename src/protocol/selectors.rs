@@ -175,12 +175,17 @@ fn choices(entries: &[Value], kind: SelectorKind, redactor: &Redactor) -> Vec<Ch
             value,
         })
     };
-    grouped.filter_map(choice).take(MAX_ITEMS).collect()
+    let mut choices: Vec<_> = grouped.filter_map(choice).take(MAX_ITEMS).collect();
+    // In a menu, a model without a heading would seem to belong to the provider above it.
+    if kind == SelectorKind::Model && choices.iter().any(|choice| !choice.group.is_empty()) {
+        choices.iter_mut().filter(|choice| choice.group.is_empty()).for_each(|choice| choice.group = "Other".into());
+    }
+    choices
 }
 
 fn provider<'a>(model: &'a Value, value: &'a str) -> &'a str {
     let named =
         [model.text(&["providerName", "provider", "vendorName", "vendor"]), model["provider"].text(&["name", "id"])];
     let prefix = value.split_once('/').map(|(prefix, _)| prefix);
-    named.into_iter().chain(prefix).find(|name| !name.is_empty()).unwrap_or("Other")
+    named.into_iter().chain(prefix).find(|name| !name.is_empty()).unwrap_or_default()
 }

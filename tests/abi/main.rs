@@ -18,11 +18,32 @@ use support::{PATIENCE, SESSION, Stage, chunk, permission};
 
 const FROZEN: &str = include_str!("1.0/acp.h");
 const CURRENT: &str = include_str!("../../include/acp.h");
-/// Arrays of these are indexed by their size, or they are passed by value.
-const FIXED_SIZE: [&str; 6] = ["acp_str", "acp_pair", "acp_events", "acp_event_data", "acp_span", "acp_diff_line"];
+const STRUCT: &str = r"((?://.*\n)*)typedef (?:struct|union) \{([^}]*)\} (\w+);";
 
 fn without_comments(header: &str) -> String {
     header.lines().filter(|line| !line.trim_start().starts_with("//")).map(|line| format!("{line}\n")).collect()
+}
+
+/// The types whose comment promises that they never grow.
+fn of_fixed_size(header: &str) -> Result<Vec<String>> {
+    let structs = Regex::new(STRUCT)?;
+    let marked = structs.captures_iter(header).filter(|found| found[1].contains("Fixed size."));
+    Ok(marked.map(|found| found[3].to_owned()).collect())
+}
+
+/// A line for each of these C expressions, with the value that it has under this header.
+fn evaluate(header: &str, facts: &[String]) -> Result<String> {
+    let mut printer = String::from("#include <stdio.h>\n#include \"acp.h\"\nint main(void) {\n");
+    for fact in facts {
+        writeln!(printer, "printf(\"{fact} %lld\\n\", (long long)({fact}));")?;
+    }
+    printer.push_str("return 0;\n}\n");
+    let folder = tempfile::tempdir()?;
+    let [source, program] = ["facts.c", "facts"].map(|name| folder.path().join(name));
+    layout::write(&folder.path().join("acp.h"), header)?;
+    layout::write(&source, &printer)?;
+    CProgram::new(Language::C99, [source]).build(&program)?;
+    command::read(&mut Command::new(program))
 }
 
 #[test]
@@ -51,35 +72,62 @@ fn an_old_host_holds_a_turn() -> Result<()> {
 #[test]
 fn every_old_constant_and_field_is_where_it_was() -> Result<()> {
     let frozen = without_comments(FROZEN);
-    let mut facts: Vec<String> = FIXED_SIZE.iter().map(|name| format!("sizeof({name})")).collect();
+    let mut facts: Vec<String> = of_fixed_size(FROZEN)?.iter().map(|name| format!("sizeof({name})")).collect();
     let constants = Regex::new(r"(?m)^(?:    |#define )(ACP_\w+)")?;
     facts.extend(
         constants.captures_iter(&frozen).map(|found| found[1].to_owned()).filter(|name| name != "ACP_ABI_MINOR"),
     );
     let fields = Regex::new(r"(\w+);")?;
-    for found in Regex::new(r"typedef (?:struct|union) \{([^}]*)\} (\w+);")?.captures_iter(&frozen) {
-        for field in fields.captures_iter(&found[1]) {
-            let (owner, field) = (&found[2], &field[1]);
+    for found in Regex::new(STRUCT)?.captures_iter(&frozen) {
+        for field in fields.captures_iter(&found[2]) {
+            let (owner, field) = (&found[3], &field[1]);
             facts.extend([format!("offsetof({owner}, {field})"), format!("sizeof((({owner} *)0)->{field})")]);
         }
     }
     assert!(facts.len() > 600, "the header was not understood: {} facts", facts.len());
-
-    let mut printer = String::from("#include <stdio.h>\n#include \"acp.h\"\nint main(void) {\n");
-    for fact in &facts {
-        writeln!(printer, "printf(\"{fact} %lld\\n\", (long long)({fact}));")?;
-    }
-    printer.push_str("return 0;\n}\n");
-    let printed = |header: &str| -> Result<String> {
-        let folder = tempfile::tempdir()?;
-        let [source, program] = ["facts.c", "facts"].map(|name| folder.path().join(name));
-        layout::write(&folder.path().join("acp.h"), header)?;
-        layout::write(&source, &printer)?;
-        CProgram::new(Language::C99, [source]).build(&program)?;
-        command::read(&mut Command::new(program))
-    };
-    for (old, new) in printed(FROZEN)?.lines().zip(printed(CURRENT)?.lines()) {
+    for (old, new) in evaluate(FROZEN, &facts)?.lines().zip(evaluate(CURRENT, &facts)?.lines()) {
         assert_eq!(new, old);
+    }
+    Ok(())
+}
+
+/// A later field in that padding would be read from bytes that an older host never set.
+#[test]
+fn no_input_struct_ends_in_padding() -> Result<()> {
+    let padding = |found: regex_lite::Captures| {
+        let (last, owner) = (&found[1], &found[2]);
+        format!("sizeof({owner}) - offsetof({owner}, {last}) - sizeof((({owner} *)0)->{last})")
+    };
+    let input = Regex::new(r"\{\s*size_t size;[^}]*\b(\w+);\s*\} (\w+);")?;
+    let paddings: Vec<_> = input.captures_iter(&without_comments(CURRENT)).map(padding).collect();
+    assert!(paddings.len() >= 7, "the header was not understood: {paddings:?}");
+    for line in evaluate(CURRENT, &paddings)?.lines() {
+        assert!(line.ends_with(" 0"), "{line}");
+    }
+    Ok(())
+}
+
+#[test]
+fn what_the_library_hands_over_in_plain_arrays_has_a_fixed_size() -> Result<()> {
+    let (fixed, header) = (of_fixed_size(CURRENT)?, without_comments(CURRENT));
+    let array = Regex::new(r"const (acp_\w+) \*\w+;\s*size_t \w*count;")?;
+    let mut arrays = 0;
+    for owner in Regex::new(STRUCT)?.captures_iter(&header).filter(|owner| !owner[2].contains("size_t size;")) {
+        for found in array.captures_iter(&owner[2]) {
+            assert!(fixed.iter().any(|name| *name == found[1]), "{} in {}", &found[1], &owner[3]);
+            arrays += 1;
+        }
+    }
+    assert!(arrays >= 5, "the header was not understood: {arrays} arrays");
+    Ok(())
+}
+
+#[test]
+fn the_overview_lists_every_call() -> Result<()> {
+    let listed = CURRENT.split("FINDING YOUR WAY").nth(1).and_then(|rest| rest.split("// CALLS").next());
+    let listed: BTreeSet<_> = listed.unwrap_or_default().split([' ', ',', '\n']).collect();
+    for found in Regex::new(r"(?m)^\w[\w *]*\b(acp_\w+)\(")?.captures_iter(CURRENT) {
+        assert!(listed.contains(&found[1]), "{}", &found[1]);
     }
     Ok(())
 }

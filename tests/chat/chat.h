@@ -18,8 +18,8 @@ typedef enum {
     FOR_LOGIN,
     // Answers a question, which may be gone by then.
     FOR_ANSWER,
+    // An undo or its preview.
     FOR_UNDO,
-    FOR_PREVIEW,
     FOR_SESSIONS,
     FOR_CHANGES,
     // Lists changes only to learn the last turn's set.

@@ -170,7 +170,7 @@ PLAIN_CALL(logout, acp_logout, FOR_LOGIN)
 PLAIN_CALL(login_status, acp_request_login_status, FOR_LOGIN)
 PLAIN_CALL(restart, acp_restart, FOR_COMMAND)
 PLAIN_CALL(stop, acp_stop, FOR_COMMAND)
-PLAIN_CALL(list_agents, acp_list_agents, FOR_COMMAND)
+PLAIN_CALL(list_agents, acp_list_presets, FOR_COMMAND)
 PLAIN_CALL(diagnostics, acp_request_diagnostics, FOR_COMMAND)
 PLAIN_CALL(validate, acp_validate, FOR_COMMAND)
 PLAIN_CALL(list_changes, acp_list_changes, FOR_CHANGES)
@@ -253,7 +253,7 @@ static void diff(chat *self, acp_str path) {
 
 static void preview_undo(chat *self, acp_str path) {
     uint64_t set = take_set(self, &path);
-    if (set) chat_call(self, acp_preview_undo(self->client, set, path), FOR_PREVIEW);
+    if (set) chat_call(self, acp_preview_undo(self->client, set, path), FOR_UNDO);
 }
 
 static void undo(chat *self, acp_str path) {

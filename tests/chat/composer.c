@@ -87,7 +87,13 @@ acp_id composer_send(composer *self, acp_client *client, acp_id session, acp_str
         attachments[i].data = (const uint8_t *)next->data.ptr;
         attachments[i].data_len = next->data.len;
     }
-    acp_prompt prompt = {sizeof prompt, text, attachments, self->attachments.count, self->without_context};
+    acp_prompt prompt = {
+        .size = sizeof prompt,
+        .text = text,
+        .without_context = self->without_context,
+        .attachments = attachments,
+        .attachment_count = self->attachments.count,
+    };
     acp_id call = acp_send_prompt(client, session, &prompt);
     free(attachments);
     drop_attachments_from(self, 0);

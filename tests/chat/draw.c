@@ -154,9 +154,9 @@ void draw_presets(buffer *out, const acp_presets *presets) {
     for (size_t i = 0; i < presets->count; i++) {
         const acp_preset *preset = presets->items[i];
         put_format(out, "%s ", draw_progress(preset->program.len ? ACP_PROGRESS_COMPLETED : ACP_PROGRESS_PENDING));
-        put_styled(out, CYAN, preset->name);
-        put_repeated(out, " ", preset->name.len < 8 ? 8 - preset->name.len : 0);
-        put_aside(out, PLAIN, preset->title);
+        put_styled(out, CYAN, preset->key);
+        put_repeated(out, " ", preset->key.len < 8 ? 8 - preset->key.len : 0);
+        put_aside(out, PLAIN, preset->name);
         put_aside(out, DIM, preset->program);
         if (!preset->program.len) put_styled(out, DIM "  not installed: ", preset->install_hint);
         put(out, "\n");
@@ -175,11 +175,11 @@ void draw_checks(buffer *out, const acp_checks *checks) {
     }
 }
 
-void draw_changes(buffer *out, const acp_changes *changes) {
+void draw_changes(buffer *out, const acp_change_set *changes) {
     static const char *const kinds[] = {GREEN "added   ", YELLOW "modified", RED "deleted "};
     static const char *const obstacles[] = {"", "a binary asset", "too large", "not kept"};
     put(out, BOLD "Changes");
-    if (changes->set) put_format(out, " #%" PRIu64, changes->set);
+    if (changes->number) put_format(out, " #%" PRIu64, changes->number);
     put(out, DIM "  ");
     if (changes->undoes) put_format(out, "undo of #%" PRIu64 "  ", changes->undoes);
     put_excerpt(out, changes->label, 40);
@@ -193,8 +193,8 @@ void draw_changes(buffer *out, const acp_changes *changes) {
         put_format(out, "  %s", NAME_IN(kinds, file->kind));
         put_aside(out, PLAIN, file->path);
         if (file->added || file->removed) put_line_counts(out, file->added, file->removed);
-        if (file->undoable)
-            put_format(out, DIM "  cannot be undone here: %s" PLAIN, NAME_IN(obstacles, file->undoable));
+        if (file->undoability != ACP_UNDOABLE_YES)
+            put_format(out, DIM "  cannot be undone here: %s" PLAIN, NAME_IN(obstacles, file->undoability));
         put(out, "\n");
     }
 }

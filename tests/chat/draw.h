@@ -18,6 +18,6 @@ void draw_usage(buffer *out, const acp_usage *usage);
 void draw_session_page(buffer *out, const acp_session_page *page);
 void draw_presets(buffer *out, const acp_presets *presets);
 void draw_checks(buffer *out, const acp_checks *checks);
-void draw_changes(buffer *out, const acp_changes *changes);
+void draw_changes(buffer *out, const acp_change_set *changes);
 
 #endif

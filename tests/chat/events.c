@@ -59,30 +59,30 @@ static void take_row(chat *self, const acp_event *event, row *changed) {
     if (changed) view_row(&self->view, changed, event);
 }
 
-static void remember_set(chat *self, const acp_changes *changes) {
-    if (!changes->set || changes->set < self->last_set) return;
-    self->last_set = changes->set;
+static void remember_set(chat *self, const acp_change_set *changes) {
+    if (!changes->number || changes->number < self->last_set) return;
+    self->last_set = changes->number;
     buffer_list_clear(&self->last_files);
     for (size_t i = 0; i < changes->file_count; i++) buffer_set(LIST_ADD(self->last_files), changes->files[i]->path);
 }
 
-static void take_changes(chat *self, const acp_event *event, purpose purpose) {
-    const acp_changes *changes = event->data.changes;
-    if (purpose != FOR_PREVIEW) remember_set(self, changes);
-    if (purpose == FOR_LAST_SET) {
-        if (!changes->undoes && changes->set > self->turn_set) self->turn_set = changes->set;
+static void take_changes(chat *self, const acp_event *event, const call *open) {
+    const acp_change_set *changes = event->data.change_set;
+    remember_set(self, changes);
+    if (open && open->purpose == FOR_LAST_SET) {
+        if (!changes->undoes && changes->number > self->turn_set) self->turn_set = changes->number;
         return;
     }
-    if (purpose != FOR_PROMPT) {
+    if (event->kind != ACP_EVENT_TURN_CHANGES) {
         json_changes(&self->report.change_sets, changes);
     } else if (event->id == self->report.last_turn) {
-        self->turn_set = changes->set;
+        self->turn_set = changes->number;
         buffer_truncate(&self->report.changes, 0);
         json_changed_files(&self->report.changes, changes);
     }
     if (!changes->file_count) return;
     buffer out = {0};
-    if (purpose == FOR_PREVIEW) put(&out, DIM "An undo would make these changes." PLAIN "\n");
+    if (event->kind == ACP_EVENT_UNDO_PREVIEW) put(&out, DIM "An undo would make these changes." PLAIN "\n");
     draw_changes(&out, changes);
     chat_print(self, &out);
 }
@@ -219,10 +219,13 @@ void take_event(chat *self, const acp_event *event) {
         case ACP_EVENT_TURN_ENDED: take_turn_end(self, open, event); break;
         case ACP_EVENT_PERMISSION: questions_take_permission(self, event); break;
         case ACP_EVENT_ELICITATION: questions_take_elicitation(self, event); break;
-        case ACP_EVENT_REQUEST_CLOSED: questions_close(self, event->id); break;
-        case ACP_EVENT_CHANGES:
+        case ACP_EVENT_QUESTION_CLOSED: questions_close(self, event->id); break;
+        case ACP_EVENT_TURN_CHANGES:
+        case ACP_EVENT_STORED_CHANGES:
+        case ACP_EVENT_UNDO_PREVIEW:
+        case ACP_EVENT_UNDONE:
             if (open) open->has_items = true;
-            take_changes(self, event, open ? open->purpose : FOR_PROMPT);
+            take_changes(self, event, open);
             break;
         case ACP_EVENT_PROMPT_RETURNED:
         case ACP_EVENT_TEXT:

@@ -30,7 +30,7 @@ void form_start(form *self, const acp_elicitation *elicitation) {
         form_field *added = LIST_ADD(self->fields);
         added->kind = field->kind;
         buffer_set(&added->key, field->key);
-        put_styled(&added->title, BOLD, field->title.len ? field->title : field->key);
+        put_styled(&added->title, BOLD, field->name.len ? field->name : field->key);
         put_rules(&added->help, field);
         if (field->description.len) {
             put_text(&added->help, field->description);

@@ -171,7 +171,7 @@ void json_usage(buffer *out, const acp_usage *usage) {
     json_string(out, "currency", usage->currency);
 }
 
-void json_changed_files(buffer *out, const acp_changes *changes) {
+void json_changed_files(buffer *out, const acp_change_set *changes) {
     for (size_t i = 0; i < changes->file_count; i++) {
         json_pair(out, changes->files[i]->path, acp_cstr(NAME_IN(CHANGES, changes->files[i]->kind)));
     }
@@ -222,8 +222,8 @@ void json_session_page(buffer *out, const acp_session_page *page) {
 void json_presets(buffer *out, const acp_presets *presets) {
     for (size_t i = 0; i < presets->count; i++) {
         json_open(out, NULL, "{");
-        json_string(out, "name", presets->items[i]->name);
-        json_string(out, "title", presets->items[i]->title);
+        json_string(out, "name", presets->items[i]->key);
+        json_string(out, "title", presets->items[i]->name);
         json_string(out, "program", presets->items[i]->program);
         json_string(out, "install_hint", presets->items[i]->install_hint);
         put(out, "}");
@@ -242,9 +242,9 @@ void json_checks(buffer *out, const acp_checks *checks) {
     }
 }
 
-void json_changes(buffer *out, const acp_changes *changes) {
+void json_changes(buffer *out, const acp_change_set *changes) {
     json_open(out, NULL, "{");
-    put_format(out, "\"set\":%" PRIu64 ",\"undoes\":%" PRIu64, changes->set, changes->undoes);
+    put_format(out, "\"set\":%" PRIu64 ",\"undoes\":%" PRIu64, changes->number, changes->undoes);
     json_string(out, "label", changes->label);
     json_open(out, "files", "[");
     for (size_t i = 0; i < changes->file_count; i++) {
@@ -254,7 +254,7 @@ void json_changes(buffer *out, const acp_changes *changes) {
         json_name(out, "change", NAME_IN(CHANGES, file->kind));
         json_number(out, "added", file->added);
         json_number(out, "removed", file->removed);
-        json_bool(out, "is_undoable", file->undoable == ACP_UNDOABLE_YES);
+        json_bool(out, "is_undoable", file->undoability == ACP_UNDOABLE_YES);
         put(out, "}");
     }
     put(out, "]}");

@@ -142,7 +142,7 @@ fn a_ledger_that_cannot_be_written_is_a_notice_and_the_chat_goes_on() {
     for _ in 0..3 {
         play.turn(&[chunk("ok")]);
     }
-    let call = call!(play.host, acp_list_agents());
+    let call = call!(play.host, acp_list_presets());
     play.host.done(call).unwrap();
     let notices = play.host.texts(RowKind::Notice);
     assert!(notices.len() == 1 && notices[0].contains("Saved/UnrealAgent"), "{notices:?}");

@@ -17,7 +17,7 @@ fn destructive_turn(play: &mut Play) -> Value {
     play.agent.send(chunk("ok"));
     play.agent.reply(&request, json!({"stopReason": "end_turn"}));
     play.host.done(turn).unwrap();
-    play.host.event(EventKind::Changes, turn).data
+    play.host.event(EventKind::TurnChanges, turn).data
 }
 
 #[test]
@@ -32,18 +32,19 @@ fn a_turns_changes_are_listed_shown_undone_and_told_to_the_agent() {
         (&json!(ChangeKind::Modified as u32), &json!(1))
     );
     assert_eq!(file("Source/Keep/New.h")["kind"], ChangeKind::Added as u32);
-    assert_eq!(file(Scratch::MAP)["undoable"], Undoable::BinaryAsset as u32);
+    assert_eq!(file(Scratch::MAP)["undoability"], Undoable::BinaryAsset as u32);
 
-    let set = changes["set"].as_u64().unwrap();
+    let set = changes["number"].as_u64().unwrap();
     let call = call!(play.host, acp_request_diff(set, text(Scratch::DOOR)));
     let diff = play.host.event(EventKind::Diff, call).data;
     assert_eq!(diff["hunks"][0]["lines"][3], json!({"kind": LineKind::Added as u32, "text": "// more"}));
 
     let call = call!(play.host, acp_preview_undo(set, text("")));
-    assert_eq!(play.host.event(EventKind::Changes, call).data["files"].as_array().unwrap().len(), 2);
+    let preview = play.host.event(EventKind::UndoPreview, call).data;
+    assert_eq!((preview["files"].as_array().unwrap().len(), &preview["number"]), (2, &json!(0)));
     assert_ne!(play.scratch.read(Scratch::DOOR).unwrap(), door);
     let call = call!(play.host, acp_undo(set, text("")));
-    assert_eq!(play.host.event(EventKind::Changes, call).data["undoes"], set);
+    assert_eq!(play.host.event(EventKind::Undone, call).data["undoes"], set);
     assert_eq!(play.scratch.read(Scratch::DOOR).unwrap(), door);
     assert!(play.scratch.read("Source/Keep/New.h").is_err());
 
@@ -63,10 +64,10 @@ fn a_turn_can_be_undone_after_a_restart_with_no_agent_unless_a_file_has_changed(
     options.config.flags = Flag::DeferStart as u32;
     let mut host = Host::start(&options);
     let call = call!(host, acp_list_changes());
-    let stored = host.event(EventKind::Changes, call).data;
+    let stored = host.event(EventKind::StoredChanges, call).data;
     assert_eq!(stored["label"], "break things");
 
-    let set = stored["set"].as_u64().unwrap();
+    let set = stored["number"].as_u64().unwrap();
     play.scratch.write("Source/Keep/New.h", "the user's work\n").unwrap();
     let call = call!(host, acp_undo(set, text("")));
     assert!(host.done(call).unwrap_err().1.contains("New.h"));

@@ -33,7 +33,10 @@ fn a_turns_events_come_in_order() {
     bench.report(Report::TurnChanges { turn, changes: Some(ChangeSet::default()), is_final: true });
     let kinds = bench.host.events.iter().map(|event| format!("{:?}", event.body).split('(').next().unwrap().to_owned());
     let kinds: Vec<_> = kinds.filter(|kind| kind != "RowBlocks" && kind != "RowAppended").collect();
-    assert_eq!(kinds.join(" "), "PromptQueued TurnStarted Session RowAdded RowAdded TurnEnded Session Changes Done");
+    assert_eq!(
+        kinds.join(" "),
+        "PromptQueued TurnStarted Session RowAdded RowAdded TurnEnded Session TurnChanges Done"
+    );
     assert!(matches!(bench.effects.last(), Some(Effect::Ledger(LedgerJob::Record { .. }))));
 }
 
@@ -141,6 +144,14 @@ fn attachments_that_the_agent_does_not_take_are_refused() {
     assert_eq!(bench.failure(image), (Status::Unsupported, "agent does not take images."));
     assert_eq!((bench.failure(embedded).0, &*bench.host.texts[&embedded]), (Status::Unsupported, "Look"));
     assert!(bench.sent.is_empty() && bench.host.rows.is_empty());
+}
+
+#[test]
+fn a_prompt_without_text_comes_back_too() {
+    let mut bench = opened(json!({}), json!({}));
+    let prompt = Prompt { attachments: vec![Attachment::Image(screenshot())], ..Prompt::default() };
+    let call = bench.call(Command::SendPrompt { session: 0, prompt });
+    assert_eq!((bench.failure(call).0, &*bench.host.texts[&call]), (Status::Unsupported, ""));
 }
 
 #[test]

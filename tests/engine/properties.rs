@@ -302,7 +302,7 @@ fn every_request_is_answered_once_and_every_call_is_done_once() {
             assert!(came_back.is_some() || turn_ends.contains_key(prompt));
         }
         turns += turn_ends.len();
-        questions += chaos.bench.host.events.iter().filter(|event| event.body == Body::RequestClosed).count();
+        questions += chaos.bench.host.events.iter().filter(|event| event.body == Body::QuestionClosed).count();
     });
     assert!(turns > 300 && questions > 300, "the runs got too little done: {turns} turns, {questions} questions");
 }

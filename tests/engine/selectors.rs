@@ -75,6 +75,13 @@ fn models_have_groups_and_windows() {
 }
 
 #[test]
+fn models_have_no_group_when_none_has_a_provider() {
+    let bench = offering(json!([select("model", "small", &["small", "large"])]));
+    let groups: Vec<_> = bench.host.selectors[0].choices.iter().map(|choice| &*choice.group).collect();
+    assert_eq!(groups, ["", ""]);
+}
+
+#[test]
 fn only_confirmed_values_are_shown_and_the_whole_list_is_replaced() {
     let mut bench = offering(json!([select("model", "a", &["a", "b"]), select("effort", "low", &["low", "high"])]));
     let refused = set(&mut bench, "model", "b");

@@ -354,6 +354,19 @@ fn a_deferred_or_failed_start_is_made_by_restart() {
 }
 
 #[test]
+fn the_session_to_open_can_be_chosen_while_the_agent_is_stopped() {
+    let mut bench = Bench::launched(Config { flags: Flag::DeferStart as u32, ..config() });
+    bench.call(Command::CloseSession { session: 0 });
+    let chosen = bench.call(Command::OpenSession { mode: OpenMode::Load, key: "earlier".into() });
+    assert_eq!((bench.status(chosen), bench.state(chosen)), (Some(Status::Ok), SessionState::Offline));
+    assert_eq!(bench.host.agent.state, AgentState::Stopped);
+    bench.call(Command::Restart);
+    bench.initialize(everything());
+    assert_eq!(bench.answer("session/load", json!({}))["sessionId"], "earlier");
+    assert_eq!((bench.state(FIRST), bench.state(chosen)), (SessionState::Closed, SessionState::Idle));
+}
+
+#[test]
 fn a_restart_does_not_wait_for_good_for_the_old_process() {
     let mut bench = ready();
     bench.is_prompt = false;

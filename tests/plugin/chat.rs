@@ -185,7 +185,7 @@ fn pickers_show_what_the_agent_confirmed_and_usage_is_shown() {
     };
     let mut desk = Desk::ready_with(json!({}), options("s"));
     desk.panel.sees("[Small v] [ ] Fast");
-    assert_eq!(desk.panel.ask(&["menu", "Small"]), "Other: Small *\nOther: Large\n");
+    assert_eq!(desk.panel.ask(&["menu", "Small"]), "Model: Small *\nModel: Large\n");
     desk.panel.pick("Small", "Large");
     let request = desk.agent.request("session/set_config_option");
     assert_eq!(request["params"], json!({"sessionId": SESSION, "configId": "model", "value": "l"}));

@@ -1,10 +1,10 @@
 // driver LIBRARY PROJECT SETTINGS: runs the view model on the real library, and lets a test be its user.
-// A request is words joined by \x1f; a request and a reply each end in a NUL. `driver units` runs units.cpp.
+// A request is words joined by \x1f; a request and a reply each end in a NUL. `driver units LIBRARY` runs units.cpp.
 #include <cstdlib>
 
 #include "screen.h"
 
-int RunUnits();
+int RunUnits(const char* Library);
 
 static bool ReadRequest(std::vector<std::string>& Words)
 {
@@ -136,9 +136,9 @@ struct FDriver
 
 int main(int Count, char** Arguments)
 {
-	if (Count != 4)
+	if (Count == 3)
 	{
-		return RunUnits();
+		return RunUnits(Arguments[2]);
 	}
 	FPretendEditor Editor;
 	Editor.Project = Arguments[2];

@@ -90,6 +90,21 @@ fn new_settings_wait_for_the_user_and_the_last_chat_can_be_continued() {
 }
 
 #[test]
+fn a_notice_from_before_the_start_is_shown_in_the_continued_chat() {
+    let (scratch, stage) = (Scratch::new().unwrap(), Stage::new());
+    let mut environment = scratch.environment();
+    let inside = scratch.project().join("Cache").into_os_string();
+    environment.extend([("XDG_CACHE_HOME".into(), inside.clone()), ("HOME".into(), inside)]);
+    let mut panel = Panel::open(&scratch, &environment, &settings_for(&stage));
+    panel.sees("[Continue the last chat]");
+    panel.click("Continue the last chat");
+    let mut agent = stage.accept();
+    agent.answer("initialize", json!({"protocolVersion": 1}));
+    agent.answer("session/new", json!({"sessionId": SESSION}));
+    assert_has(&panel.sees("\u{2022} Ready"), &["Cache", "no earlier session"]);
+}
+
+#[test]
 fn a_crash_is_explained_and_a_restart_keeps_the_chat() {
     let mut desk = Desk::ready();
     desk.prompt("Crash");

@@ -13,5 +13,5 @@ use std::process::Command;
 
 #[test]
 fn the_parts_that_a_conversation_does_not_reach() -> anyhow::Result<()> {
-    acp_rig::command::read(Command::new(panel::driver()).arg("units")).map(drop)
+    acp_rig::command::read(Command::new(panel::driver()).arg("units").arg(panel::library())).map(drop)
 }

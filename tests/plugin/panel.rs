@@ -27,6 +27,10 @@ pub fn driver() -> &'static Path {
     DRIVER.as_ref().unwrap_or_else(|error| panic!("{error:#}"))
 }
 
+pub fn library() -> PathBuf {
+    layout::test_library_dir().unwrap().join(layout::library_name())
+}
+
 pub struct Panel {
     process: Child,
     replies: BufReader<ChildStdout>,
@@ -35,8 +39,7 @@ pub struct Panel {
 impl Panel {
     /// The tab has just been opened.
     pub fn open(scratch: &Scratch, environment: &Environment, settings: &str) -> Self {
-        let library = layout::test_library_dir().unwrap().join(layout::library_name());
-        Self::open_with(&library, scratch, environment, settings)
+        Self::open_with(&library(), scratch, environment, settings)
     }
 
     pub fn open_with(library: &Path, scratch: &Scratch, environment: &Environment, settings: &str) -> Self {

@@ -39,8 +39,9 @@ static void TheLoaderNamesWhatIsWrong()
 	EXPECT(Says(LibraryPath("/P"), "/P/Source/ThirdParty/UnrealAcpLibrary/"));
 }
 
-static void OnlyThreeKindsOfLinkOpen()
+static void OnlyThreeKindsOfLinkOpen(const char* Library)
 {
+	EXPECT(LoadByDlopen(Library).IsLoaded());
 	for (const char* const Target : {"https://example.com/a?b=c%20d#e", "HTTP://example.com"})
 	{
 		EXPECT(MayOpen({ACP_LINK_WEB, 0, Target}));
@@ -60,7 +61,7 @@ static void OnlyThreeKindsOfLinkOpen()
 		EXPECT(MayOpen({ACP_LINK_SOURCE, 0, Target}));
 	}
 	for (const char* const Target : {"Build.bat", "Door.cpp.exe", "\\\\share\\Door.cpp", "/\\share/Door.cpp",
-			 "run.exe:Door.cpp", "a\" & b.cpp", "$(id).cpp", "cpp", ""})
+			 "run.exe:Door.cpp", "a\" & b.cpp", "$(id).cpp", "`id`.cpp", "Door.cpp(run)", "Door.cpp:12", "cpp", ""})
 	{
 		EXPECT(!MayOpen({ACP_LINK_SOURCE, 0, Target}));
 	}
@@ -216,10 +217,10 @@ static void PlainTextIsCutBetweenLinesOrCharacters()
 	}
 }
 
-int RunUnits()
+int RunUnits(const char* Library)
 {
 	TheLoaderNamesWhatIsWrong();
-	OnlyThreeKindsOfLinkOpen();
+	OnlyThreeKindsOfLinkOpen(Library);
 	PathsStayInTheProject();
 	ACommandsWordsStayWords();
 	SettingsSurviveTheirFile();

@@ -117,7 +117,7 @@ impl Host {
             self.agent = data;
         } else if event.is(EventKind::Permission) || event.is(EventKind::Elicitation) {
             self.requests.insert(event.id, data);
-        } else if event.is(EventKind::RequestClosed) {
+        } else if event.is(EventKind::QuestionClosed) {
             assert!(self.requests.remove(&event.id).is_some(), "an unknown request is closed");
         } else if event.is(EventKind::RowAdded) {
             self.row_ids.push(event.id);

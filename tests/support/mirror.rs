@@ -72,7 +72,7 @@ structs! {
     acp_permission { tool, row, is_mcp_tool; options[option_count] }
     acp_choice { value, name, description, group, context_tokens }
     acp_field {
-        key, title, description, kind, is_required, format, pattern, minimum, maximum;
+        key, name, description, kind, is_required, format, pattern, minimum, maximum;
         choices[choice_count], defaults[default_count]
     }
     acp_elicitation { message, url, host, warning; fields[field_count] }
@@ -83,12 +83,12 @@ structs! {
     acp_usage { used_tokens, window_tokens, cost, currency }
     acp_stored_session { key, title, updated_at }
     acp_session_page { next_cursor; items[count] }
-    acp_preset { name, title, program, install_hint }
+    acp_preset { key, name, program, install_hint }
     acp_presets { ; items[count] }
     acp_check { key, verdict, finding, advice }
     acp_checks { ; items[count] }
-    acp_file_change { path, kind, undoable, added, removed }
-    acp_changes { set, undoes, label, unix_seconds; files[file_count] }
+    acp_file_change { path, kind, undoability, added, removed }
+    acp_change_set { number, undoes, label, unix_seconds; files[file_count] }
 }
 
 /// An event that has been copied. `data` is the member of the union that its kind names, or null.
@@ -117,7 +117,8 @@ impl Seen {
             Agent => agent, Session => session, RowAdded => row, RowReplaced => row, RowBlocks => blocks,
             RowImage => image, Permission => permission, Elicitation => elicitation, Selectors => selectors,
             Commands => commands, Usage => usage, SessionPage => session_page, Presets => presets, Checks => checks,
-            Changes => changes, Diff => diff
+            TurnChanges => change_set, StoredChanges => change_set, UndoPreview => change_set, Undone => change_set,
+            Diff => diff
         );
         let text = event.text.mirror().as_str().unwrap().to_owned();
         Self { kind: event.kind, code: event.code, session: event.session, id: event.id, text, data }

@@ -69,7 +69,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             ("acp_preview_context", &|client| acp_preview_context(client, 0)),
             ("acp_request_diagnostics", &|client| acp_request_diagnostics(client)),
             ("acp_list_changes", &|client| acp_list_changes(client)),
-            ("acp_list_agents", &|client| acp_list_agents(client)),
+            ("acp_list_presets", &|client| acp_list_presets(client)),
             ("acp_validate", &|client| acp_validate(client)),
             ("acp_restart", &|client| acp_restart(client)),
         ]

@@ -95,7 +95,7 @@ impl Event<'_> {
 
     pub fn changed_files(&self) -> Option<usize> {
         // SAFETY: the kind names the member.
-        self.is(EventKind::Changes).then(|| unsafe { (*self.0.data.changes).file_count })
+        self.is(EventKind::TurnChanges).then(|| unsafe { (*self.0.data.change_set).file_count })
     }
 
     fn is_idle_session(&self) -> bool {

@@ -79,7 +79,7 @@ impl Engine {
         if let Some(changes) = changes {
             closing.changes = changes.clone();
             let session = closing.session;
-            self.emit(session, turn, Body::Changes(changes));
+            self.emit(session, turn, Body::TurnChanges(changes));
         }
         self.finish_closed_turns();
     }

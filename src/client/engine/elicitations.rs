@@ -68,7 +68,7 @@ impl Engine {
             for id in self.session_ids(|_| true).into_iter().filter(|id| session == 0 || *id == session) {
                 self.hear_from(id);
             }
-            self.emit(session, id, Body::RequestClosed);
+            self.emit(session, id, Body::QuestionClosed);
         }
     }
 

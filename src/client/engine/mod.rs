@@ -141,7 +141,7 @@ impl Engine {
             Command::PreviewContext { session } => self.preview_context(call, session),
             Command::AddEvidence(evidence) => self.ask_ledger(LedgerJob::Record { call, evidence }),
             Command::Validate => self.validate(call),
-            Command::ListAgents => self.ask_ledger(LedgerJob::ListAgents { call }),
+            Command::ListPresets => self.ask_ledger(LedgerJob::ListAgents { call }),
             Command::RequestDiagnostics => self.answer_with_text(call, &self.diagnostics.recent(self.redactor())),
             Command::Review(request) => self.ask_review(call, request),
         };

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::requests::Purpose;
 use super::sessions::{MAX_SESSIONS, Session};
-use super::{Completion, Effect, Engine, LATER};
+use super::{Completion, DONE, Effect, Engine, LATER};
 use crate::model::{
     AgentState, Capability, Failure, Flag, Id, McpServer, McpTransport, OpenMode, Outcome, SessionState, SessionStatus,
     Status,
@@ -16,7 +16,8 @@ use crate::protocol::{Selectors, incoming, outgoing};
 
 impl Engine {
     pub(super) fn open_session(&mut self, call: Id, mode: OpenMode, key: String) -> Outcome<Completion> {
-        if self.agent.state != AgentState::Starting {
+        let is_stopped = matches!(self.agent.state, AgentState::Stopped | AgentState::Stopping);
+        if !is_stopped && self.agent.state != AgentState::Starting {
             self.check_connected()?;
         }
         if self.sessions.len() >= MAX_SESSIONS {
@@ -24,6 +25,10 @@ impl Engine {
         }
         if matches!(mode, OpenMode::Load | OpenMode::Resume) && self.session_by_key(&key).is_some() {
             return Err(Status::BadValue.because(format!("The session {key} is already open.")));
+        }
+        if is_stopped {
+            self.add_session(call, mode, key, SessionState::Offline);
+            return DONE;
         }
         self.add_session(call, mode, key, SessionState::Opening);
         self.sessions.entry(call).and_modify(|session| session.open_call = call);

@@ -152,7 +152,7 @@ impl Engine {
         transcript.release(row, is_refused);
         self.hear_from(session);
         if is_shown {
-            self.emit(session, id, Body::RequestClosed);
+            self.emit(session, id, Body::QuestionClosed);
         }
     }
 

@@ -72,8 +72,16 @@ impl Engine {
     }
 
     fn return_prompt(&mut self, session: Id, call: Id, prompt: &Prompt, cause: &Failure) {
-        self.outlet.push_text(session, call, &prompt.text, Body::PromptReturned);
+        self.emit_returned(session, call, prompt);
         self.done(call, Err(cause.clone()));
+    }
+
+    /// Also without text: the host may have attachments to give back.
+    fn emit_returned(&mut self, session: Id, call: Id, prompt: &Prompt) {
+        if prompt.text.is_empty() {
+            self.outlet.push(session, call, Body::PromptReturned(String::new()));
+        }
+        self.outlet.push_text(session, call, &prompt.text, Body::PromptReturned);
     }
 
     pub(super) fn return_queued_prompts(&mut self, id: Id, cause: &Failure) {
@@ -264,7 +272,7 @@ impl Engine {
         let digest = session.transcript.end_turn(&mut self.outlet);
         self.emit(id, turn.id, Body::TurnEnded(end.clone()));
         if let Some(failure) = &failure {
-            self.outlet.push_text(id, turn.id, &turn.prompt.text, Body::PromptReturned);
+            self.emit_returned(id, turn.id, &turn.prompt);
             // What was queued behind a failed prompt would make no sense without it.
             self.return_queued_prompts(id, failure);
         }

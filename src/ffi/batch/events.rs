@@ -31,13 +31,16 @@ impl Arena {
             Body::Text(piece) => text(EventKind::Text, piece),
             Body::RowRemoved => text(EventKind::RowRemoved, ""),
             Body::TurnStarted => text(EventKind::TurnStarted, ""),
-            Body::RequestClosed => text(EventKind::RequestClosed, ""),
+            Body::QuestionClosed => text(EventKind::QuestionClosed, ""),
             Body::Agent(agent) => data!(Agent, agent: self.agent(agent)),
             Body::RowAdded(row) => data!(RowAdded, row: self.row(row)),
             Body::RowReplaced(row) => data!(RowReplaced, row: self.row(row)),
             Body::Permission(permission) => data!(Permission, permission: self.permission(permission)),
             Body::Elicitation(elicitation) => data!(Elicitation, elicitation: self.elicitation(elicitation)),
-            Body::Changes(changes) => data!(Changes, changes: self.changes(changes)),
+            Body::TurnChanges(changes) => data!(TurnChanges, change_set: self.change_set(changes)),
+            Body::StoredChanges(changes) => data!(StoredChanges, change_set: self.change_set(changes)),
+            Body::UndoPreview(changes) => data!(UndoPreview, change_set: self.change_set(changes)),
+            Body::Undone(changes) => data!(Undone, change_set: self.change_set(changes)),
             Body::Diff(diff) => data!(Diff, diff: self.diff(diff)),
             Body::Session(session) => data!(Session, session: acp_session {
                 state: session.state as u32,
@@ -80,8 +83,8 @@ impl Arena {
             }),
             Body::Presets(presets) => data!(Presets, presets: acp_presets {
                 items: self.list(presets, |preset| acp_preset {
-                    name: self.str(preset.name),
-                    title: self.str(preset.title),
+                    key: self.str(preset.name),
+                    name: self.str(preset.title),
                     program: self.str(&preset.program.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default()),
                     install_hint: self.str(preset.install_hint),
                 }),
@@ -154,7 +157,7 @@ impl Arena {
             message: self.str(&elicitation.message),
             fields: self.list(&elicitation.fields, |field| acp_field {
                 key: self.str(&field.key),
-                title: self.str(&field.title),
+                name: self.str(&field.title),
                 description: self.str(&field.description),
                 kind: field.kind as u32,
                 is_required: field.is_required.into(),
@@ -187,16 +190,16 @@ impl Arena {
         }
     }
 
-    fn changes(&self, changes: &ChangeSet) -> acp_changes {
-        acp_changes {
-            set: changes.id,
+    fn change_set(&self, changes: &ChangeSet) -> acp_change_set {
+        acp_change_set {
+            number: changes.id,
             undoes: changes.undoes,
             label: self.str(&changes.label),
             unix_seconds: changes.unix_seconds,
             files: self.list(&changes.files, |file| acp_file_change {
                 path: self.str(&file.path),
                 kind: file.kind as u32,
-                undoable: file.undoable as u32,
+                undoability: file.undoable as u32,
                 added: file.added,
                 removed: file.removed,
             }),

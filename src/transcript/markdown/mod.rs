@@ -6,7 +6,7 @@
 mod inline;
 mod layout;
 mod line;
-mod links;
+pub mod links;
 #[cfg(test)]
 mod tests;
 

@@ -22,7 +22,8 @@
 //         if (event->kind == ACP_EVENT_ROW_ADDED) add_row(event->id, event->data.row);
 //         if (event->kind == ACP_EVENT_ROW_REPLACED) replace_row(event->id, event->data.row);
 //         if (event->kind == ACP_EVENT_ROW_APPENDED) append_text(event->id, event->text);
-//         if (event->kind == ACP_EVENT_PERMISSION) ask_user(event->id, event->data.permission);
+//         if (event->kind == ACP_EVENT_PERMISSION) show_or_update_question(event->id, event->data.permission);
+//         if (event->kind == ACP_EVENT_QUESTION_CLOSED) hide_question(event->id);
 //     }
 //
 //     // When the user has chosen:
@@ -34,14 +35,36 @@
 // is redacted, a replayed prompt too, except what must stay exact to work: keys, choices' values, cursors, an address
 // to open and a login's command. Text from the agent is untrusted: draw it as text, never as markup.
 //
+// FINDING YOUR WAY
+//
+// After this comment come the constants, in alphabetical order and meant for looking up, then the structs, then the
+// calls. Read acp_config, ACP_EVENT and acp_row first, and then the calls, which are in these groups:
+//
+//     No client        acp_abi_version, acp_version, acp_status_text, acp_cstr, acp_link_kind
+//     A client's life  acp_start, acp_tick, acp_destroy
+//     Turns            acp_send_prompt, acp_cancel, acp_withdraw
+//     Questions        acp_respond_permission, acp_request_detail, acp_respond_elicitation
+//     Sessions         acp_open_session, acp_close_session, acp_set_selector, acp_set_title, acp_list_sessions,
+//                      acp_delete_session
+//     The agent        acp_stop, acp_restart, acp_login, acp_logout, acp_request_login_status,
+//                      acp_request_diagnostics, acp_list_presets
+//     The project      acp_set_context, acp_preview_context, acp_add_evidence, acp_validate
+//     Changes on disk  acp_list_changes, acp_request_diff, acp_preview_undo, acp_undo
+//
+// An `id` is an acp_id, which means something only to the client that issued it. A `key` is text that names a thing
+// to the agent or the library: pass it back exactly, and show the `name` or `title` beside it instead. A change set
+// has a `number`, which holds for the project. A question is a permission or an elicitation. Constants and yes-or-no
+// fields cross as plain integers, never as the enum types.
+//
 // CALLS
 //
 // A call that returns an acp_id is either refused at once, with a negative ACP_STATUS_*, or accepted. Each accepted
 // call ends in exactly one ACP_EVENT_DONE with its id, after any events that answer it. That is where a stale id or
-// the agent's refusal is reported. A session of 0 means the open session that was opened last.
+// the agent's refusal is reported. In a call, a session of 0 means the open session that was opened last.
 //
 // Input structs start with `size`: zero the struct, then set it to sizeof. Zero means the default in every field.
-// A string may hold 32 MiB and a list 65,536 items.
+// In an array of them, set `size` in every item: it is how the library finds the next one. A string may hold 32 MiB
+// and a list 65,536 items.
 //
 // LIFETIMES
 //
@@ -69,8 +92,10 @@
 // VERSIONS
 //
 // Within one ABI major version the header only grows: new calls, event kinds and constants, and new fields at the end
-// of structs. Treat a constant that you do not know as "other", and never copy or index an array by the size of an
-// output struct that the library hands over by pointer.
+// of structs. Treat a constant that you do not know as "other".
+//
+// Only the types marked "Fixed size" never grow, and only those come from the library by value or in plain arrays.
+// Every other list that it hands over is an array of pointers, so a host never depends on the size of an item.
 
 #ifndef UNREAL_ACP_H
 #define UNREAL_ACP_H
@@ -86,8 +111,8 @@
 // Grows when calls, event kinds or fields are added.
 #define ACP_ABI_MINOR 0
 
-// For `acp_respond_permission`: none of the options.
-#define ACP_NO_OPTION 4294967295
+// For `acp_respond_permission`, in place of an option's index: the user chose none.
+#define ACP_NO_OPTION UINT32_MAX
 
 // Where the agent's process stands.
 typedef enum {
@@ -128,14 +153,18 @@ typedef enum {
     ACP_CAN_LOAD_SESSION = 1,
     ACP_CAN_RESUME_SESSION = 2,
     ACP_CAN_LIST_SESSIONS = 4,
+    // Without it, `acp_close_session` works all the same but the agent is not told.
     ACP_CAN_CLOSE_SESSION = 8,
     ACP_CAN_DELETE_SESSION = 16,
     ACP_CAN_SET_TITLE = 32,
     ACP_CAN_ATTACH_IMAGE = 64,
     ACP_CAN_ATTACH_TEXT = 128,
+    // Without it, MCP servers that have a `url` are left out with a notice.
     ACP_CAN_USE_HTTP_MCP = 256,
     ACP_CAN_LOG_OUT = 512,
+    // For `acp_request_login_status`.
     ACP_CAN_REPORT_LOGIN = 1024,
+    // Without it, a playbook that the agent does not read from the kit goes with a session's first prompt.
     ACP_CAN_TAKE_SYSTEM_PROMPT = 2048,
 } ACP_CAN;
 
@@ -148,7 +177,7 @@ typedef enum {
 
 // What an event says, and which of its fields say it. Skip kinds that you do not know.
 typedef enum {
-    // The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause.
+    // The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause. `session` is 0.
     ACP_EVENT_DONE = 1,
     // `data.agent` is the agent's new status.
     ACP_EVENT_AGENT,
@@ -168,7 +197,8 @@ typedef enum {
     ACP_EVENT_ROW_REMOVED,
     // The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
     ACP_EVENT_PROMPT_QUEUED,
-    // The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user.
+    // The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user. Its
+    // attachments do not come back: to offer those again, keep them until the prompt is done.
     ACP_EVENT_PROMPT_RETURNED,
     // The prompt `id` has become the turn `id`.
     ACP_EVENT_TURN_STARTED,
@@ -179,8 +209,8 @@ typedef enum {
     ACP_EVENT_PERMISSION,
     // `data.elicitation` waits for `acp_respond_elicitation`. `session` is 0 when it belongs to none.
     ACP_EVENT_ELICITATION,
-    // The permission or elicitation `id` was answered or is no longer asked.
-    ACP_EVENT_REQUEST_CLOSED,
+    // The question `id`, a permission or an elicitation, was answered or is no longer asked.
+    ACP_EVENT_QUESTION_CLOSED,
     // `data.selectors` replaces the session's selectors. The values are those that the agent confirmed.
     ACP_EVENT_SELECTORS,
     // `data.commands` replaces the session's slash commands.
@@ -193,9 +223,15 @@ typedef enum {
     ACP_EVENT_PRESETS,
     // `data.checks` answers the call `id`.
     ACP_EVENT_CHECKS,
-    // `data.changes` is what the turn `id` changed, or answers the call `id`. A turn's comes again when changed assets
-    // are found.
-    ACP_EVENT_CHANGES,
+    // `data.change_set` is what the turn `id` changed on disk. If changed assets are found, a whole set follows that
+    // replaces it.
+    ACP_EVENT_TURN_CHANGES,
+    // `data.change_set` is one of the stored sets that answer the call `id`.
+    ACP_EVENT_STORED_CHANGES,
+    // `data.change_set` is what an undo would change, and answers the call `id`. Nothing has been touched.
+    ACP_EVENT_UNDO_PREVIEW,
+    // `data.change_set` is what the undo `id` changed.
+    ACP_EVENT_UNDONE,
     // `data.diff` answers the call `id`.
     ACP_EVENT_DIFF,
     // `text` answers the call `id`, or is the next piece of the answer.
@@ -215,10 +251,10 @@ typedef enum {
     ACP_FIELD_CHOICES,
 } ACP_FIELD;
 
-// Bits that change what a client does. Zero is the safe default.
+// Bits that change what a client does. Zero is the safe default, and any other bit than these is refused.
 typedef enum {
-    // Start no agent until `acp_restart`, which then opens the first session as configured. Validation, the list of
-    // agents and undo work meanwhile.
+    // Start no agent until `acp_restart`. Meanwhile the first session is offline, `acp_open_session` and
+    // `acp_close_session` choose what will open, and the calls about the project and about changes work.
     ACP_FLAG_DEFER_START = 1,
     // Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
     ACP_FLAG_NO_KIT = 2,
@@ -331,7 +367,7 @@ typedef enum {
     ACP_SESSION_CANCELLING,
     // The agent has ignored a cancel. `acp_restart` gets the session back.
     ACP_SESSION_STUCK,
-    // The agent has stopped, failed or wants a login. `acp_restart` or `acp_login` opens the session again.
+    // The agent is not running, or wants a login. `acp_restart` or `acp_login` opens the session.
     ACP_SESSION_OFFLINE,
     // It was closed or could not be opened. Its id is stale from here on.
     ACP_SESSION_CLOSED,
@@ -427,13 +463,13 @@ typedef enum {
 typedef struct acp_client acp_client;
 
 // UTF-8 with a length in bytes; it may hold NULs. Strings from the library are never null and are also followed by a
-// NUL. Strings to the library need no NUL, and may be null when `len` is 0.
+// NUL. Strings to the library need no NUL, and may be null when `len` is 0. Fixed size.
 typedef struct {
     const char *ptr;
     size_t len;
 } acp_str;
 
-// An environment variable, an HTTP header or a form's answer.
+// An environment variable, an HTTP header or a form's answer under its field's key. Fixed size.
 typedef struct {
     acp_str name;
     acp_str value;
@@ -458,7 +494,7 @@ typedef struct {
     size_t size;
     // The folder that holds the .uproject file. The agent starts there.
     acp_str project_dir;
-    // A preset: opencode, pi, pig, claude, codex, gemini or copilot. Default: opencode, unless `program` is set.
+    // A preset's key: opencode, pi, pig, claude, codex, gemini or copilot. Default: opencode, unless `program` is set.
     acp_str agent;
     // An absolute path outside the project. With `agent` it replaces that preset's lookup; alone it is a custom agent.
     acp_str program;
@@ -472,7 +508,7 @@ typedef struct {
     uint32_t flags;
     // An `ACP_OPEN_*` for the first session.
     uint32_t open_mode;
-    // The first session's key, to load or resume it.
+    // The first session's key, for `ACP_OPEN_LOAD` and `ACP_OPEN_RESUME`.
     acp_str session_key;
     // They replace the server that the project's settings name.
     const acp_mcp_server *mcp_servers;
@@ -510,7 +546,8 @@ typedef struct {
     uint32_t context_items;
 } acp_config;
 
-// Names a call, session, row, permission or elicitation; positive, and never used twice by one client.
+// Names a call, session, row, permission or elicitation; positive, and never used twice by one client. A prompt's call
+// and its turn are one thing with one id, and so are `acp_open_session`'s call and its session.
 // Where a call returns one, a negative value is an `ACP_STATUS_*` and the call was not made.
 typedef int64_t acp_id;
 
@@ -525,9 +562,11 @@ typedef struct {
     // To set on top of the host's environment. The values are not redacted.
     const acp_pair *env;
     size_t env_count;
+    // The folder to run it in.
     acp_str cwd;
 } acp_login_method;
 
+// The agent's process, and what it has said of itself.
 typedef struct {
     // An `ACP_AGENT_*`.
     uint32_t state;
@@ -539,21 +578,24 @@ typedef struct {
     acp_str version;
     // An `ACP_LOGIN_*`.
     uint32_t login;
+    // Who is logged in, if the agent says.
     acp_str account;
     const acp_login_method *const *login_methods;
     size_t login_method_count;
 } acp_agent;
 
+// One conversation with the agent.
 typedef struct {
     // An `ACP_SESSION_*`.
     uint32_t state;
-    // The agent's own name for it, to load it later. Empty until the agent has named it.
+    // To load it later. Empty until the agent has given it one.
     acp_str key;
     acp_str title;
     // For a sub-agent's session, which takes no prompts, the session that made it; otherwise 0.
     acp_id parent;
 } acp_session;
 
+// A file that a row is about. `acp_link_kind` says whether it may be opened.
 typedef struct {
     // Absolute.
     acp_str path;
@@ -561,12 +603,14 @@ typedef struct {
     uint32_t line;
 } acp_location;
 
+// One line of a hunk, without its line ending. Fixed size.
 typedef struct {
     // An `ACP_LINE_*`.
     uint32_t kind;
     acp_str text;
 } acp_diff_line;
 
+// Changed lines, with a few unchanged ones around them.
 typedef struct {
     // Line numbers, counted from 1.
     uint32_t old_start;
@@ -575,22 +619,26 @@ typedef struct {
     size_t line_count;
 } acp_hunk;
 
+// How one file changes.
 typedef struct {
     acp_str path;
     // Lines in the whole change, also when it is cut.
     uint32_t added;
     uint32_t removed;
+    // Some of the change is left out of `hunks`.
     uint32_t is_cut;
     const acp_hunk *const *hunks;
     size_t hunk_count;
 } acp_diff;
 
+// One entry of a plan.
 typedef struct {
     acp_str text;
     // An `ACP_PROGRESS_*`.
     uint32_t progress;
 } acp_plan_step;
 
+// One entry of a session's transcript. Fields that its kind does not use are zero or empty.
 typedef struct {
     // An `ACP_ROW_*`.
     uint32_t kind;
@@ -602,26 +650,31 @@ typedef struct {
     acp_str text;
     // A notice that deserves attention.
     uint32_t is_warning;
-    // From here on, tool calls. Some of the title, text or diffs is left out.
+    // Some of a tool call or of a plan is left out.
     uint32_t is_cut;
+    // A tool call's title.
     acp_str title;
-    // An `ACP_PROGRESS_*`.
+    // A tool call's `ACP_PROGRESS_*`.
     uint32_t progress;
-    // An `ACP_TOOL_*`.
+    // A tool call's `ACP_TOOL_*`.
     uint32_t tool_kind;
+    // The tool call ran a command whose `exit_code` is known.
     uint32_t has_exit_code;
     int32_t exit_code;
+    // The files that a tool call touches, or that a prompt has attached.
     const acp_location *const *locations;
     size_t location_count;
+    // A tool call's edits.
     const acp_diff *const *diffs;
     size_t diff_count;
-    // A sub-agent's session, or 0.
+    // The session of the sub-agent that a tool call runs, or 0.
     acp_id child_session;
     // A plan's steps.
     const acp_plan_step *const *steps;
     size_t step_count;
 } acp_row;
 
+// A run of a block's text that has one style and one link. Fixed size.
 typedef struct {
     // A byte range of the block's text.
     uint32_t start;
@@ -634,9 +687,11 @@ typedef struct {
     uint32_t link;
     // A source link's line, counted from 1; 0 for none.
     uint32_t line;
+    // The link's address or path, without its line.
     acp_str target;
 } acp_span;
 
+// A piece of a row's Markdown that is ready to draw: a paragraph, a heading, a line of code, a table's row.
 typedef struct {
     // An `ACP_BLOCK_*`.
     uint32_t kind;
@@ -672,12 +727,14 @@ typedef struct {
     size_t data_len;
 } acp_image;
 
+// One answer that a permission offers.
 typedef struct {
     // An `ACP_OPTION_*`.
     uint32_t kind;
     acp_str name;
 } acp_option;
 
+// The agent asks whether it may run a tool.
 typedef struct {
     // What will run. When `tool->is_cut`, `acp_request_detail` gets all of it.
     const acp_row *tool;
@@ -690,19 +747,23 @@ typedef struct {
     size_t option_count;
 } acp_permission;
 
+// One value that a selector or a form's field offers.
 typedef struct {
+    // What to pass back, exactly.
     acp_str value;
     acp_str name;
     acp_str description;
-    // The agent's group for it, or a model's provider.
+    // A heading to list it under, or empty: the agent's group or a model's provider. Where only some models have one,
+    // the rest have "Other".
     acp_str group;
     // A model's context window; 0 when unknown.
     uint64_t context_tokens;
 } acp_choice;
 
+// One entry of a form.
 typedef struct {
     acp_str key;
-    acp_str title;
+    acp_str name;
     acp_str description;
     // An `ACP_FIELD_*`.
     uint32_t kind;
@@ -733,6 +794,7 @@ typedef struct {
     acp_str warning;
 } acp_elicitation;
 
+// A setting of a session that the user chooses, such as its model or its mode.
 typedef struct {
     acp_str key;
     acp_str name;
@@ -741,16 +803,19 @@ typedef struct {
     uint32_t kind;
     // Its choices are "true" and "false".
     uint32_t is_switch;
+    // The value in force. An agent may report one that is not among the choices.
     acp_str value;
     const acp_choice *const *choices;
     size_t choice_count;
 } acp_selector;
 
+// All of a session's selectors.
 typedef struct {
     const acp_selector *const *items;
     size_t count;
 } acp_selectors;
 
+// One of the agent's slash commands. To run it, send a prompt that starts with a slash and its name.
 typedef struct {
     // Without the slash.
     acp_str name;
@@ -759,11 +824,13 @@ typedef struct {
     acp_str hint;
 } acp_command;
 
+// All of a session's slash commands.
 typedef struct {
     const acp_command *const *items;
     size_t count;
 } acp_commands;
 
+// How full a session's context window is, and what the session has cost.
 typedef struct {
     uint64_t used_tokens;
     // 0 when unknown.
@@ -773,6 +840,7 @@ typedef struct {
     acp_str currency;
 } acp_usage;
 
+// A session that the agent keeps, whether or not it is open.
 typedef struct {
     acp_str key;
     acp_str title;
@@ -780,6 +848,7 @@ typedef struct {
     acp_str updated_at;
 } acp_stored_session;
 
+// One page of stored sessions.
 typedef struct {
     const acp_stored_session *const *items;
     size_t count;
@@ -787,20 +856,23 @@ typedef struct {
     acp_str next_cursor;
 } acp_session_page;
 
+// An agent that the library knows how to find and start.
 typedef struct {
     // For `acp_config.agent`.
+    acp_str key;
     acp_str name;
-    acp_str title;
     // Empty when it is not installed.
     acp_str program;
     acp_str install_hint;
 } acp_preset;
 
+// All presets, the default first.
 typedef struct {
     const acp_preset *const *items;
     size_t count;
 } acp_presets;
 
+// One result of `acp_validate`.
 typedef struct {
     // agent, kit, guard, plugins, provider, context, ledger or mcp.
     acp_str key;
@@ -811,18 +883,20 @@ typedef struct {
     acp_str advice;
 } acp_check;
 
+// All results of `acp_validate`.
 typedef struct {
     const acp_check *const *items;
     size_t count;
 } acp_checks;
 
+// One file of a change set.
 typedef struct {
     // Relative to the project, with forward slashes.
     acp_str path;
     // An `ACP_CHANGE_*`.
     uint32_t kind;
     // An `ACP_UNDOABLE_*`.
-    uint32_t undoable;
+    uint32_t undoability;
     // Lines.
     uint32_t added;
     uint32_t removed;
@@ -830,18 +904,20 @@ typedef struct {
 
 // What one turn or one undo changed on disk.
 typedef struct {
-    // For `acp_request_diff` and `acp_undo`; it outlives the client. 0 when nothing was stored.
-    uint64_t set;
-    // For an undo, the set that it took back; otherwise 0.
+    // For `acp_request_diff` and `acp_undo`. It outlives the client, and is higher for a later set. 0 when the set is
+    // not stored: it is empty, it is a preview, or storing it failed.
+    uint64_t number;
+    // For an undo, the number of the change set that it takes back; otherwise 0.
     uint64_t undoes;
     // The start of the turn's prompt, or what an undo took back.
     acp_str label;
+    // When it was made.
     int64_t unix_seconds;
     const acp_file_change *const *files;
     size_t file_count;
-} acp_changes;
+} acp_change_set;
 
-// The member that the event's kind names.
+// Only the member that the event's kind names may be read, and it is never null. Fixed size.
 typedef union {
     const acp_agent *agent;
     const acp_session *session;
@@ -856,27 +932,29 @@ typedef union {
     const acp_session_page *session_page;
     const acp_presets *presets;
     const acp_checks *checks;
-    const acp_changes *changes;
+    const acp_change_set *change_set;
     const acp_diff *diff;
 } acp_event_data;
 
+// Something that has happened. Its kind says what `code`, `id`, `text` and `data` mean.
 typedef struct {
     // An `ACP_EVENT_*`.
     uint32_t kind;
     int32_t code;
-    // The session that it belongs to, or 0.
+    // The session that it belongs to, or 0 for none.
     acp_id session;
     acp_id id;
     acp_str text;
     acp_event_data data;
 } acp_event;
 
-// One tick's events, oldest first.
+// One tick's events, oldest first. Fixed size.
 typedef struct {
     const acp_event *const *items;
     size_t count;
 } acp_events;
 
+// A file, an image or a text that goes with a prompt.
 typedef struct {
     size_t size;
     // An `ACP_ATTACH_*`.
@@ -889,14 +967,14 @@ typedef struct {
     size_t data_len;
 } acp_attachment;
 
-// The text and the attachments together may hold 32 MiB.
+// What the user sends. It needs text or an attachment, and all together may hold 32 MiB.
 typedef struct {
     size_t size;
     acp_str text;
-    const acp_attachment *attachments;
-    size_t attachment_count;
     // Nonzero leaves the editor context out.
     uint32_t without_context;
+    const acp_attachment *attachments;
+    size_t attachment_count;
 } acp_prompt;
 
 // An actor or an asset.
@@ -913,18 +991,23 @@ typedef struct {
     size_t size;
     acp_str project_name;
     acp_str engine_version;
+    // The map that is open.
     acp_str map;
     // An `ACP_PLAY_*`.
     uint32_t play_state;
+    // Those that are selected.
     const acp_editor_object *actors;
     size_t actor_count;
     size_t actor_total;
+    // Those that are selected in the Content Browser.
     const acp_editor_object *assets;
     size_t asset_count;
     size_t asset_total;
+    // Those that have unsaved changes.
     const acp_str *dirty_packages;
     size_t dirty_package_count;
     size_t dirty_package_total;
+    // Recent errors in the editor's log.
     const acp_str *log_errors;
     size_t log_error_count;
     size_t log_error_total;
@@ -945,6 +1028,8 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
+// ---- Calls that need no client ----
+//
 // The library's `ACP_ABI_MAJOR << 16 | ACP_ABI_MINOR`. A host needs the same major and at least its own minor.
 uint32_t acp_abi_version(void);
 
@@ -957,9 +1042,15 @@ const char *acp_status_text(int64_t status);
 // A NUL-terminated string, or null, as an `acp_str`. Nothing is copied.
 acp_str acp_cstr(const char *text);
 
+// The `ACP_LINK_*` that a span with exactly this target would have. Ask before opening a path that the agent chose,
+// such as a location's or a diff's: `ACP_LINK_SOURCE` is never a program or a network share. The disk is not read.
+uint32_t acp_link_kind(acp_str target);
+
+// ---- A client's life ----
+//
 // Makes a client, which finds and starts the agent and opens a first session in the background. Returns an
 // `ACP_STATUS_*` that covers only the arguments: a missing agent or project is reported by `ACP_EVENT_AGENT`.
-// `*client` is null on failure.
+// `*client` is null on failure. The first session's id comes in `ACP_EVENT_SESSION`; calls need not wait for it.
 int32_t acp_start(const acp_config *config, acp_client **client);
 
 // Takes the waiting events. They, and all that they point to, are valid until the next tick or destroy.
@@ -972,10 +1063,20 @@ acp_events acp_tick(acp_client *client, size_t budget_bytes);
 // waits: for `shutdown_wait_ms` and one more second at most. After `acp_stop` is done it has no process to wait for.
 void acp_destroy(acp_client *client);
 
+// ---- Turns ----
+//
 // Queues a prompt, which becomes a turn with the same id when the session is idle. It is done when that turn has
 // ended and its changes are known. A prompt that fails comes back in `ACP_EVENT_PROMPT_RETURNED`.
 acp_id acp_send_prompt(acp_client *client, acp_id session, const acp_prompt *prompt);
 
+// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
+acp_id acp_cancel(acp_client *client, acp_id session);
+
+// Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
+acp_id acp_withdraw(acp_client *client, acp_id call);
+
+// ---- Questions ----
+//
 // Answers a permission with the option at index `option`. `ACP_NO_OPTION` answers "cancelled", which some agents take
 // as the end of the turn: to say no, pick a reject option.
 acp_id acp_respond_permission(acp_client *client, acp_id permission, uint32_t option);
@@ -991,31 +1092,19 @@ acp_id acp_respond_elicitation(acp_client *client,
                                const acp_pair *answers,
                                size_t answer_count);
 
-// Cancels the session's turn and its sub-agents, and returns its queued prompts. The agent and the session live on.
-acp_id acp_cancel(acp_client *client, acp_id session);
-
-// Takes back a queued prompt, or a call that waits for the agent's answer, such as a login.
-acp_id acp_withdraw(acp_client *client, acp_id call);
-
-// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
-// that is an error.
-acp_id acp_set_selector(acp_client *client, acp_id session, acp_str key, acp_str value);
-
-// Ends the agent's process tree. It is done when nothing is left running. Output that was not read yet is discarded.
-acp_id acp_stop(acp_client *client);
-
-// Starts the agent, stopping it first if it runs, and opens the sessions again under their ids and with their rows.
-// A session that the agent cannot bring back goes on as a new one, with a notice.
-acp_id acp_restart(acp_client *client);
-
-// Opens another session by an `ACP_OPEN_*`; `key` is for loading and resuming. The call's id is the session's.
+// ---- Sessions ----
+//
+// Opens another session by an `ACP_OPEN_*`; `key` is for loading and resuming. The call's id is the session's, and
+// it is done when the session is open. While the agent is stopped it is done at once, and the session is offline until
+// `acp_restart`.
 acp_id acp_open_session(acp_client *client, uint32_t open_mode, acp_str key);
 
 // Cancels the session's turn and closes it. The agent keeps its history.
 acp_id acp_close_session(acp_client *client, acp_id session);
 
-// Has the agent delete a stored session. If it is open here, it is closed.
-acp_id acp_delete_session(acp_client *client, acp_str key);
+// Changes a selector to one of its choices. Prompts sent after it wait for the agent's answer, and come back if
+// that is an error.
+acp_id acp_set_selector(acp_client *client, acp_id session, acp_str key, acp_str value);
 
 // Has the agent rename a session.
 acp_id acp_set_title(acp_client *client, acp_id session, acp_str title);
@@ -1023,9 +1112,23 @@ acp_id acp_set_title(acp_client *client, acp_id session, acp_str title);
 // Gets a page of this project's stored sessions as `ACP_EVENT_SESSION_PAGE`. An empty cursor is the first page.
 acp_id acp_list_sessions(acp_client *client, acp_str cursor);
 
+// Has the agent delete a stored session. If it is open here, it is closed.
+acp_id acp_delete_session(acp_client *client, acp_str key);
+
+// ---- The agent ----
+//
+// Ends the agent's process tree; the client lives on. It is done when nothing is left running. Output that was not
+// read yet is discarded.
+acp_id acp_stop(acp_client *client);
+
+// Starts the agent, stopping it first if it runs, and opens the sessions again under their ids and with their rows.
+// A session that the agent cannot bring back goes on as a new one, with a notice. If there is no session, a new one
+// is opened. It is done when the agent is ready.
+acp_id acp_restart(acp_client *client);
+
 // Logs in by the key of a method that has no `program`, then opens the sessions that waited for it. It has no
 // deadline, since the user may be in a browser; `acp_withdraw` gives up.
-acp_id acp_login(acp_client *client, acp_str method);
+acp_id acp_login(acp_client *client, acp_str key);
 
 // Has the agent forget its credentials.
 acp_id acp_logout(acp_client *client);
@@ -1033,6 +1136,14 @@ acp_id acp_logout(acp_client *client);
 // Asks the agent whether it is logged in. The answer is an `ACP_EVENT_AGENT`.
 acp_id acp_request_login_status(acp_client *client);
 
+// Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.
+acp_id acp_request_diagnostics(acp_client *client);
+
+// Gets the presets, and where each is installed, as `ACP_EVENT_PRESETS`.
+acp_id acp_list_presets(acp_client *client);
+
+// ---- The project ----
+//
 // Replaces the editor context that goes with later prompts.
 acp_id acp_set_context(acp_client *client, const acp_context *context);
 
@@ -1045,24 +1156,21 @@ acp_id acp_add_evidence(acp_client *client, const acp_evidence *evidence);
 // Checks the agent, the kit, the guard, the context, the ledger and the MCP server: `ACP_EVENT_CHECKS`.
 acp_id acp_validate(acp_client *client);
 
-// Gets the presets, the default first, and where each is installed, as `ACP_EVENT_PRESETS`.
-acp_id acp_list_agents(acp_client *client);
-
-// Gets the end of the agent's stderr and stray stdout, redacted, as `ACP_EVENT_TEXT`.
-acp_id acp_request_diagnostics(acp_client *client);
-
-// Gets what recent turns and undos changed, also those of earlier runs, as one `ACP_EVENT_CHANGES` each.
+// ---- Changes on disk ----
+//
+// Gets what recent turns and undos changed, also those of earlier runs, oldest first, as one
+// `ACP_EVENT_STORED_CHANGES` each.
 acp_id acp_list_changes(acp_client *client);
 
 // Gets the hunks of one file of a change set as `ACP_EVENT_DIFF`, cut at `output_bytes`.
-acp_id acp_request_diff(acp_client *client, uint64_t set, acp_str path);
+acp_id acp_request_diff(acp_client *client, uint64_t number, acp_str path);
 
-// Gets what `acp_undo` would do as `ACP_EVENT_CHANGES`, or fails as it would.
-acp_id acp_preview_undo(acp_client *client, uint64_t set, acp_str path);
+// Gets what `acp_undo` would do as `ACP_EVENT_UNDO_PREVIEW`, or fails as it would.
+acp_id acp_preview_undo(acp_client *client, uint64_t number, acp_str path);
 
 // Takes back one file of a change set or, with an empty path, all of it. Nothing is touched when a turn is running or
-// a file has changed since or is read-only. The `ACP_EVENT_CHANGES` that follows is a set that can be undone in turn.
-acp_id acp_undo(acp_client *client, uint64_t set, acp_str path);
+// a file has changed since or is read-only. `ACP_EVENT_UNDONE` brings a set that can be undone in turn.
+acp_id acp_undo(acp_client *client, uint64_t number, acp_str path);
 
 #ifdef __cplusplus
 }  // extern "C"

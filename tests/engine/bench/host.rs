@@ -88,7 +88,7 @@ impl Host {
                 self.permissions.insert(id, *permission);
             }
             Body::Elicitation(elicitation) => assert_eq!(self.elicitations.insert(id, *elicitation), None),
-            Body::RequestClosed => {
+            Body::QuestionClosed => {
                 assert!(self.permissions.remove(&id).is_some() || self.elicitations.remove(&id).is_some());
                 self.closed_requests.insert(id);
             }

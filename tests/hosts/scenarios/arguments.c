@@ -42,7 +42,7 @@ static void reset(void) {
     in.config.arg_count = in.config.env_count = in.config.mcp_server_count = in.config.secret_count = 1;
     *file = (acp_attachment){sizeof *file, ACP_ATTACH_FILE, acp_cstr("Keep.uproject"), none, NULL, 0};
     *image = (acp_attachment){sizeof *image, ACP_ATTACH_IMAGE, none, none, (const uint8_t *)"png", 3};
-    in.prompt = (acp_prompt){sizeof in.prompt, word, in.attachments, 2, 0};
+    in.prompt = (acp_prompt){sizeof in.prompt, word, 0, in.attachments, 2};
     in.actor = in.asset = (acp_editor_object){sizeof in.actor, word, word, word};
     in.context = (acp_context){sizeof in.context, word, word, word, 0, &in.actor, 1, 1, &in.asset, 1, 1,
                                &in.package, 1, 1, &in.log_error, 1, 1};
@@ -115,7 +115,7 @@ void null_pointers(void) {
         acp_add_evidence(NULL, &in.evidence),
         acp_add_evidence(self.client, NULL),
         acp_validate(NULL),
-        acp_list_agents(NULL),
+        acp_list_presets(NULL),
         acp_request_diagnostics(NULL),
         acp_list_changes(NULL),
         acp_request_diff(NULL, 1, word),
@@ -156,6 +156,7 @@ static void try_in_every_string(acp_str bad, int32_t status) {
         *fields[i] = bad;
         expect(status, fields[i]);
     }
+    REQUIRE(acp_link_kind(bad) == ACP_LINK_NONE);
     const acp_pair answers[] = {{bad, word}, {word, bad}};
     const acp_id calls[] = {
         acp_respond_elicitation(self.client, 1, ACP_REPLY_ACCEPT, &answers[0], 1),
@@ -226,6 +227,8 @@ void bad_sizes(void) {
     REQUIRE(acp_send_prompt(self.client, 0, &grown.known) == ACP_STATUS_BAD_STRUCT_SIZE);
 
     in.config.open_mode = UINT32_MAX;
+    expect(ACP_STATUS_BAD_VALUE, &in.config);
+    in.config.flags |= 1u << 31;
     expect(ACP_STATUS_BAD_VALUE, &in.config);
     file->kind = UINT32_MAX;
     expect(ACP_STATUS_BAD_VALUE, file);

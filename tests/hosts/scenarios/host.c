@@ -81,8 +81,8 @@ static void apply(host *self, const acp_event *event) {
     case ACP_EVENT_PERMISSION:
         self->permission = event->id;
         break;
-    case ACP_EVENT_CHANGES:
-        self->change_set = event->data.changes->set;
+    case ACP_EVENT_TURN_CHANGES:
+        self->change_set = event->data.change_set->number;
         break;
     default:
         break;

@@ -41,7 +41,7 @@ static void destroy_before_a_session(void) {
     acp_config config = usual_config();
     config.flags = ACP_FLAG_DEFER_START;
     self = start_with(config, "stubborn");
-    REQUIRE(outcome(&self, acp_list_agents(self.client)) == ACP_STATUS_OK);
+    REQUIRE(outcome(&self, acp_list_presets(self.client)) == ACP_STATUS_OK);
     destroy(&self, "never started");
 
     config = usual_config();

@@ -2,6 +2,13 @@
 
 namespace Acp
 {
+static decltype(&::acp_link_kind) LoadedLinkKind = nullptr;
+
+uint32_t LinkKind(std::string_view Target)
+{
+	return LoadedLinkKind != nullptr ? LoadedLinkKind(Str(Target)) : uint32_t{ACP_LINK_NONE};
+}
+
 std::string LibraryPath(const std::string& PluginDir)
 {
 #if defined(_WIN32)
@@ -57,6 +64,7 @@ FApi LoadApi(const std::string& Path, const FDynamicLoader& Loader)
 		return Refuse(std::string("has no ") + Missing + ".");
 	}
 	Api.Problem.clear();
+	LoadedLinkKind = Api.acp_link_kind;
 	return Api;
 }
 } // namespace Acp

@@ -10,6 +10,7 @@
 #define UNREAL_ACP_CALLS(X) \
 	X(acp_abi_version) \
 	X(acp_status_text) \
+	X(acp_link_kind) \
 	X(acp_start) \
 	X(acp_tick) \
 	X(acp_destroy) \
@@ -31,7 +32,7 @@
 	X(acp_set_context) \
 	X(acp_preview_context) \
 	X(acp_validate) \
-	X(acp_list_agents) \
+	X(acp_list_presets) \
 	X(acp_request_diagnostics) \
 	X(acp_list_changes) \
 	X(acp_request_diff) \
@@ -67,6 +68,9 @@ struct FDynamicLoader
 std::string LibraryPath(const std::string& PluginDir);
 
 FApi LoadApi(const std::string& Path, const FDynamicLoader& Loader);
+
+// acp_link_kind of the library that was loaded last, for code that has no client. Without one, nothing is a link.
+uint32_t LinkKind(std::string_view Target);
 
 inline std::string_view View(acp_str String)
 {

@@ -31,7 +31,8 @@ void FBody::AddSpans(const FPiece& Piece, size_t Index, ETone Tone, FPart& Part)
 		{
 			Part.Text().Add(" | ", ETone::Quiet);
 		}
-		Part.Text().Add(Text.substr(0, Span.Bytes), Tone, Style | Span.Style, Heading, MayOpen(Link) ? Link : FLink{});
+		Part.Text().Add(
+			Text.substr(0, Span.Bytes), Tone, Style | Span.Style, Heading, SuitsEditor(Link) ? Link : FLink{});
 		Text.remove_prefix(Span.Bytes);
 	}
 }

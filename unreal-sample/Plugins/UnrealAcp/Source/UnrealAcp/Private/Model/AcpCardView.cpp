@@ -18,7 +18,7 @@ static FPart& AddCardHead(FItem& Item, const std::string& Title, ETone Tone)
 
 void FPanel::DescribeCard(bool bButtons, FItem& Item) const
 {
-	if (!bStarted || NextLaunch)
+	if (!bStarted || bRelaunching)
 	{
 		return;
 	}

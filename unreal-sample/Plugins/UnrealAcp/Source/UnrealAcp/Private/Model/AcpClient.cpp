@@ -45,7 +45,7 @@ void FClient::Close()
 	Taken = 0;
 }
 
-int32_t FClient::Start(const std::string& ProjectDir, const FSettings& Settings, uint32_t OpenMode)
+int32_t FClient::Start(const std::string& ProjectDir, const FSettings& Settings)
 {
 	if (!Api.IsLoaded() || !IsGone())
 	{
@@ -58,8 +58,7 @@ int32_t FClient::Start(const std::string& ProjectDir, const FSettings& Settings,
 	Config.program = Str(Settings.Program);
 	Config.args = Arguments.data();
 	Config.arg_count = Arguments.size();
-	Config.flags = Settings.Flags;
-	Config.open_mode = OpenMode;
+	Config.flags = Settings.Flags | ACP_FLAG_DEFER_START;
 	return Api.acp_start(&Config, &Handle);
 }
 

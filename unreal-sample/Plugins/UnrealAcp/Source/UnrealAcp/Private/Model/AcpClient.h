@@ -31,8 +31,8 @@ public:
 	FClient& operator=(const FClient&) = delete;
 	~FClient() { Close(); }
 
-	// Returns an ACP_STATUS_*. The client before must be gone.
-	int32_t Start(const std::string& ProjectDir, const FSettings& Settings, uint32_t OpenMode);
+	// Returns an ACP_STATUS_*. The client before must be gone. No agent runs until acp_restart.
+	int32_t Start(const std::string& ProjectDir, const FSettings& Settings);
 
 	// Destroys the client on another thread. IsGone says when that is over.
 	void Release();

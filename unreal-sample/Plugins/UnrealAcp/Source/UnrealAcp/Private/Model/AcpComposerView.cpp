@@ -36,10 +36,10 @@ void FPanel::DescribeTray(FItem& Item) const
 			.Button(
 				"Dismiss", [](FPanel& Panel) { Panel.Problem.clear(); }, EControl::QuietButton);
 	}
-	if (bStarted && !NextLaunch && !Host.Settings().RunsTheSameAs(Launched))
+	if (bStarted && !bRelaunching && !Host.Settings().RunsTheSameAs(Launched))
 	{
 		Item.Say("The agent's settings have changed.", ETone::Warning)
-			.Button("Stop it and apply them", [](FPanel& Panel) { Panel.Relaunch({}); });
+			.Button("Stop it and apply them", [](FPanel& Panel) { Panel.Relaunch(); });
 	}
 	if (Rebuild != ERebuild::Nothing)
 	{

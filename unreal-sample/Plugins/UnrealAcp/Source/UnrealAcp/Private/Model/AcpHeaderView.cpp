@@ -36,9 +36,9 @@ std::string FPanel::AgentTitle() const
 	const bool bCustom = Launched.Agent.empty() && !Launched.Program.empty();
 	for (const FAgentPreset& Preset : Presets)
 	{
-		if (!bCustom && Preset.Name == (Launched.Agent.empty() ? "opencode" : Launched.Agent))
+		if (!bCustom && Preset.Key == (Launched.Agent.empty() ? "opencode" : Launched.Agent))
 		{
-			return Preset.Title;
+			return Preset.Name;
 		}
 	}
 	return Agent.Name.empty() ? "The agent" : Agent.Name;
@@ -52,9 +52,9 @@ void FPanel::AddAgentPicker(FPart& Part) const
 		for (const FAgentPreset& Preset : Panel.Presets)
 		{
 			const bool bInstalled = !Preset.Program.empty();
-			const bool bCurrent = Preset.Title == Panel.AgentTitle();
-			const FAction Choose = [Name = Preset.Name](FPanel& Chosen) { Chosen.ChooseAgent(Name); };
-			Menu.push_back({"Agents", Preset.Title + (bInstalled ? "" : " (not installed)"),
+			const bool bCurrent = Preset.Name == Panel.AgentTitle();
+			const FAction Choose = [Key = Preset.Key](FPanel& Chosen) { Chosen.ChooseAgent(Key); };
+			Menu.push_back({"Agents", Preset.Name + (bInstalled ? "" : " (not installed)"),
 				bInstalled ? Preset.Program : Preset.InstallHint, bCurrent ? FAction() : Choose, bCurrent});
 		}
 		Menu.push_back({"Other", "Another program...", "Name any agent that speaks the Agent Client Protocol",
@@ -109,9 +109,9 @@ void FPanel::DescribeHeader(FItem& Item) const
 	Part.LeadingControls = 1;
 	Part.Marker = "\xe2\x80\xa2";
 	Part.MarkerTone = ETone::Warning;
-	Part.Text().Add(NextLaunch  ? "Switching"
-			: !Requests.empty() ? "Waiting for you"
-								: StatusWords(Agent, Chat, Part.MarkerTone));
+	Part.Text().Add(bRelaunching ? "Switching"
+			: !Requests.empty()  ? "Waiting for you"
+								 : StatusWords(Agent, Chat, Part.MarkerTone));
 	Part.Text().Add(Chat != nullptr && !Chat->Title.empty() ? "   " + Brief(Chat->Title, 40) : "", ETone::Quiet);
 	FControl& New = Part.Button(
 		"New chat", [](FPanel& Panel) { Panel.OpenChat(ACP_OPEN_NEW, ""); }, EControl::QuietButton);

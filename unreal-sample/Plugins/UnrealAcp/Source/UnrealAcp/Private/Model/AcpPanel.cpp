@@ -16,7 +16,7 @@ void FPanel::Open()
 {
 	if (!std::exchange(bOpened, true))
 	{
-		Relaunch({});
+		Relaunch();
 	}
 }
 
@@ -47,9 +47,9 @@ void FPanel::Tick()
 	{
 		Disconnect();
 	}
-	else if (NextLaunch && Client.IsGone())
+	else if (bRelaunching && Client.IsGone())
 	{
-		Connect(*std::exchange(NextLaunch, std::nullopt));
+		Connect();
 	}
 	while (!Retired.empty() && Retired.back().Dismantle(Slice))
 	{
@@ -84,7 +84,7 @@ void FPanel::ArmCard()
 
 void FPanel::Shutdown()
 {
-	NextLaunch.reset();
+	bRelaunching = false;
 	Client.Close();
 }
 
@@ -116,18 +116,15 @@ void FPanel::OnSettingsChanged()
 	++Changes;
 	if (bOpened && !bStarted && !Host.Settings().RunsTheSameAs(Launched))
 	{
-		Relaunch({});
+		Relaunch();
 	}
 }
 
-void FPanel::Relaunch(FLaunch Launch)
+void FPanel::Relaunch()
 {
 	++Changes;
-	bStarted = Launch.bStartAgent;
-	bInspected = false;
-	const bool bUnderWay = NextLaunch.has_value();
-	NextLaunch = Launch;
-	if (!bUnderWay && Client.IsOpen())
+	bStarted = bInspected = false;
+	if (!std::exchange(bRelaunching, true) && Client.IsOpen())
 	{
 		// Stopping first gives queued prompts back, and leaves the destroy nothing to wait for.
 		Track(Client.Call(&FApi::acp_stop), [this](int32_t, std::string_view) { bStopped = true; });
@@ -163,22 +160,19 @@ void FPanel::Disconnect()
 	ChangesPlaces.clear();
 }
 
-void FPanel::Connect(FLaunch Launch)
+void FPanel::Connect()
 {
 	++Changes;
+	bRelaunching = false;
 	Problem.clear();
 	Launched = Host.Settings();
-	FSettings Settings = Launched;
-	Settings.Flags |= Launch.bStartAgent ? 0 : uint32_t{ACP_FLAG_DEFER_START};
-	const int32_t Status = Client.Start(Host.ProjectDir(), Settings, Launch.OpenMode);
+	const int32_t Status = Client.Start(Host.ProjectDir(), Launched);
 	if (Status == ACP_STATUS_OK)
 	{
-		Agent.State = Launch.bStartAgent ? ACP_AGENT_STARTING : ACP_AGENT_STOPPED;
 		Inspect();
 	}
 	else if (Client.Library().IsLoaded())
 	{
-		bStarted = false;
 		Problem = std::string("The agent's settings were refused. ") + Client.Library().acp_status_text(Status);
 	}
 }
@@ -297,7 +291,7 @@ bool FPanel::HasComposer() const
 bool FPanel::IsWorking() const
 {
 	const FChat* const Chat = FindChat(ActiveChat);
-	return NextLaunch || Agent.State == ACP_AGENT_STARTING || (Chat != nullptr && Chat->IsBusy() && Requests.empty());
+	return bRelaunching || Agent.State == ACP_AGENT_STARTING || (Chat != nullptr && Chat->IsBusy() && Requests.empty());
 }
 
 double FPanel::BeforeListLayout(double Offset)

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -91,13 +90,6 @@ public:
 private:
 	using FOnDone = std::function<void(int32_t Status, std::string_view Cause)>;
 
-	// The client to make once the one before is gone.
-	struct FLaunch
-	{
-		bool bStartAgent = false;
-		uint32_t OpenMode = ACP_OPEN_NEW;
-	};
-
 	// A prompt from when it is accepted until it is done.
 	struct FSentPrompt
 	{
@@ -107,7 +99,7 @@ private:
 		bool bReturned = false;
 	};
 
-	// Where a turn's or an undo's changes are shown. A turn's come again when changed assets are found.
+	// Where a turn's or an undo's changes are shown, until its call is done. A turn's come again with the assets.
 	struct FChangesPlace
 	{
 		acp_id Session = 0;
@@ -118,8 +110,8 @@ private:
 
 	// AcpPanel.cpp
 	void TakeEvents();
-	void Relaunch(FLaunch Launch);
-	void Connect(FLaunch Launch);
+	void Relaunch();
+	void Connect();
 	void Disconnect();
 	void Settle();
 	void ArmCard();
@@ -207,7 +199,8 @@ private:
 	bool bStarted = false;
 	bool bStopped = false;
 	bool bInspected = false;
-	std::optional<FLaunch> NextLaunch;
+	// A new client is made once the one before is gone.
+	bool bRelaunching = false;
 	// What the client was made with.
 	FSettings Launched;
 

@@ -15,11 +15,11 @@ acp_id FPanel::Validate()
 void FPanel::Inspect()
 {
 	bInspected = false;
-	Track(Client.Call(&FApi::acp_list_agents));
+	Track(Client.Call(&FApi::acp_list_presets));
 	Track(Validate(),
 		[this](int32_t Status, std::string_view Cause)
 		{
-			bInspected = !NextLaunch;
+			bInspected = !bRelaunching;
 			Complain(Status, Cause);
 		});
 }
@@ -29,16 +29,16 @@ void FPanel::StartAgent(uint32_t OpenMode)
 	if (!Host.Settings().RunsTheSameAs(Launched))
 	{
 		// What the user has read on the first-run screen was about other settings.
-		Relaunch({});
+		return Relaunch();
 	}
-	else if (OpenMode != ACP_OPEN_NEW)
+	if (FChat* const First = FindChat(ActiveChat); First != nullptr && OpenMode != ACP_OPEN_NEW)
 	{
-		Relaunch({true, OpenMode});
+		// It replaces the chat that the client was made with, and takes over the notices in that.
+		OpenChat(OpenMode, "");
+		std::swap(First->Transcript, FindChat(ActiveChat)->Transcript);
+		Track(Client.Call(&FApi::acp_close_session, First->Id));
 	}
-	else
-	{
-		Restart();
-	}
+	Restart();
 }
 
 void FPanel::Restart()
@@ -62,7 +62,7 @@ void FPanel::ChooseAgent(const std::string& Preset)
 	Chosen.Program.clear();
 	Chosen.Arguments.clear();
 	Host.SaveSettings(Chosen);
-	Relaunch({});
+	Relaunch();
 }
 
 void FPanel::LogIn(const std::string& Method)
@@ -79,7 +79,7 @@ void FPanel::LogIn(const std::string& Method)
 
 void FPanel::Send()
 {
-	if (!HasComposer() || Writing.IsBlank() || NextLaunch)
+	if (!HasComposer() || Writing.IsBlank() || bRelaunching)
 	{
 		return;
 	}
@@ -294,7 +294,6 @@ void FPanel::PreviewUndo(uint64_t Set, const std::string& Path)
 {
 	FSheet& Sheet =
 		OpenSheet("Undo", Client.Call(&FApi::acp_preview_undo, Set, Str(Path)), "There is nothing to undo.");
-	Sheet.bPreview = true;
 	Sheet.NextLabel = Sheet.Call != 0 ? "Undo these changes" : "";
 	Sheet.Next = [Set, Path](FPanel& Panel)
 	{
@@ -303,7 +302,7 @@ void FPanel::PreviewUndo(uint64_t Set, const std::string& Path)
 		if (Panel.bStarted && Panel.FindChat(Panel.ActiveChat) != nullptr)
 		{
 			Panel.ShowChat(Panel.ActiveChat);
-			Panel.ChangesPlaces[Panel.Track(Call)].Session = Panel.ActiveChat;
+			Panel.Track(Call);
 		}
 		else
 		{

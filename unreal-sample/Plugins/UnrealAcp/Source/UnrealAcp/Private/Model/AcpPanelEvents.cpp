@@ -37,7 +37,7 @@ bool FPanel::Apply(const acp_event& Event)
 		return true;
 	case ACP_EVENT_PERMISSION:
 	case ACP_EVENT_ELICITATION:
-	case ACP_EVENT_REQUEST_CLOSED:
+	case ACP_EVENT_QUESTION_CLOSED:
 		ApplyRequest(Event);
 		return true;
 	case ACP_EVENT_PROMPT_RETURNED:
@@ -52,7 +52,7 @@ bool FPanel::Apply(const acp_event& Event)
 		for (size_t Index = 0; Index < Event.data.presets->count; ++Index)
 		{
 			const acp_preset& Preset = *Event.data.presets->items[Index];
-			Presets.push_back({Own(Preset.name), Own(Preset.title), Own(Preset.program), Own(Preset.install_hint)});
+			Presets.push_back({Own(Preset.key), Own(Preset.name), Own(Preset.program), Own(Preset.install_hint)});
 		}
 		return true;
 	case ACP_EVENT_CHECKS:
@@ -70,7 +70,7 @@ bool FPanel::Apply(const acp_event& Event)
 	{
 		return ApplyToSheet(Event, *Sheet);
 	}
-	if (Event.kind == ACP_EVENT_CHANGES)
+	if (Event.kind == ACP_EVENT_TURN_CHANGES || Event.kind == ACP_EVENT_UNDONE)
 	{
 		return ApplyChanges(Event);
 	}
@@ -79,6 +79,7 @@ bool FPanel::Apply(const acp_event& Event)
 
 void FPanel::ApplyDone(const acp_event& Event)
 {
+	ChangesPlaces.erase(Event.id);
 	if (auto Sent = Prompts.extract(Event.id))
 	{
 		if (FChat* const Chat = FindChat(Sent.mapped().Session))
@@ -136,7 +137,7 @@ void FPanel::ApplyRequest(const acp_event& Event)
 	{
 		CloseSheet();
 	}
-	if (Event.kind == ACP_EVENT_REQUEST_CLOSED)
+	if (Event.kind == ACP_EVENT_QUESTION_CLOSED)
 	{
 		return EraseWhere(Requests, [&](const std::unique_ptr<FRequest>& Request) { return Request->Id == Event.id; });
 	}
@@ -172,7 +173,6 @@ bool FPanel::ApplyToChat(const acp_event& Event, FChat& Chat)
 		return true;
 	case ACP_EVENT_TURN_STARTED:
 		EraseWhere(Chat.Queue, [&](const FQueuedPrompt& Queued) { return Queued.Id == Event.id; });
-		ChangesPlaces[Event.id].Session = Chat.Id;
 		if (Sent != Prompts.end())
 		{
 			Sent->second.bStarted = true;
@@ -222,15 +222,16 @@ bool FPanel::ApplyToSheet(const acp_event& Event, FSheet& Sheet)
 		Page.AddFixed(std::move(Item));
 		return true;
 	}
-	case ACP_EVENT_CHANGES:
+	case ACP_EVENT_STORED_CHANGES:
+	case ACP_EVENT_UNDO_PREVIEW:
+	case ACP_EVENT_UNDONE:
 	{
-		const acp_changes& Source = *Event.data.changes;
+		const acp_change_set& Source = *Event.data.change_set;
 		FRow& Row = LastRow(RowChanges, Slice.IsFresh());
-		Row.Title =
-			Sheet.bPreview ? "The undo will change" : (Source.undoes != 0 ? "Undo: " : "") + Brief(View(Source.label));
-		const bool bWhole = Row.Assign(Source, Slice);
-		Row.Extras->ChangeSet = Sheet.bPreview ? 0 : Source.set;
-		return bWhole;
+		Row.Title = Event.kind == ACP_EVENT_UNDO_PREVIEW
+			? "The undo will change"
+			: (Source.undoes != 0 ? "Undo: " : "") + Brief(View(Source.label));
+		return Row.Assign(Source, Slice);
 	}
 	case ACP_EVENT_SESSION_PAGE:
 	{
@@ -250,18 +251,14 @@ bool FPanel::ApplyToSheet(const acp_event& Event, FSheet& Sheet)
 	}
 }
 
-// A turn's changes, or those of an undo. An answer for a sheet that has been closed has no place.
+// A turn's changes go into its chat, and an undo's into the one that is active.
 bool FPanel::ApplyChanges(const acp_event& Event)
 {
-	const acp_changes& Source = *Event.data.changes;
-	const auto Found = ChangesPlaces.find(Event.id);
-	if (Found == ChangesPlaces.end() || Source.file_count == 0)
-	{
-		return true;
-	}
-	FChangesPlace& Place = Found->second;
+	const acp_change_set& Source = *Event.data.change_set;
+	const acp_id Session = Event.kind == ACP_EVENT_UNDONE ? ActiveChat : Event.session;
+	FChangesPlace& Place = ChangesPlaces.try_emplace(Event.id, FChangesPlace{Session}).first->second;
 	FChat* const Chat = FindChat(Place.Session);
-	if (Chat == nullptr)
+	if (Chat == nullptr || Source.file_count == 0)
 	{
 		return true;
 	}

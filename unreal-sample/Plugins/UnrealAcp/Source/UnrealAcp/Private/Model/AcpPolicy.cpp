@@ -2,6 +2,8 @@
 
 #include <initializer_list>
 
+#include "Model/AcpApi.h"
+
 namespace Acp
 {
 std::string Lowered(std::string_view Text)
@@ -46,40 +48,27 @@ static bool HasExtension(std::string_view Path, std::initializer_list<std::strin
 // The target may end up on a browser's or a code editor's command line.
 static bool IsPlainTarget(std::string_view Target, std::string_view Refused)
 {
-	for (const char Letter : Target)
-	{
-		if (static_cast<unsigned char>(Letter) < 0x20 || Refused.find(Letter) != Refused.npos)
-		{
-			return false;
-		}
-	}
-	return Target.size() <= 8192;
+	return Target.size() <= 8192 && Target.find_first_of(Refused) == Target.npos;
 }
 
-bool MayOpen(const FLink& Link)
+bool SuitsEditor(const FLink& Link)
 {
 	switch (Link.Kind)
 	{
 	case ACP_LINK_WEB:
-	{
-		const std::string Start = Lowered(Head(Link.Target, 8));
-		return (BeginsWith(Start, "http://") || BeginsWith(Start, "https://")) &&
-			IsPlainTarget(Link.Target, " \"\\`<>");
-	}
+		return IsPlainTarget(Link.Target, "\\`<>");
 	case ACP_LINK_ASSET:
-		return BeginsWith(Link.Target, "/") && Link.Target.size() < 512 && Link.Target.find("//") == Link.Target.npos &&
-			Link.Target.find("..") == Link.Target.npos && IsPlainTarget(Link.Target, " \"'\\*?<>|,");
+		return Link.Target.size() < 512 && Link.Target.find("//") == Link.Target.npos;
 	case ACP_LINK_SOURCE:
-		// Merely looking at a network share gives the user's Windows credentials to its server.
-		return !BeginsWith(WithSlashes(Link.Target), "//") && Link.Target.find(':', 2) == Link.Target.npos &&
-			IsPlainTarget(Link.Target, "\"`$%*?<>|") &&
-			HasExtension(Link.Target,
-				{"c", "cc", "cpp", "cxx", "h", "hpp", "hxx", "inl", "mm", "cs", "usf", "ush", "hlsl", "verse", "py",
-					"rs", "ts", "ini", "uproject", "uplugin", "json", "xml", "yaml", "yml", "toml", "csv", "md", "txt",
-					"log"});
+		return IsPlainTarget(Link.Target, "`");
 	default:
 		return false;
 	}
+}
+
+bool MayOpen(const FLink& Link)
+{
+	return SuitsEditor(Link) && LinkKind(Link.Target) == Link.Kind;
 }
 
 FLink SourceLink(std::string_view Path, uint32_t Line)

@@ -13,7 +13,10 @@ namespace Acp
 // With A to Z in lower case.
 std::string Lowered(std::string_view Text);
 
-// Only an http(s) address, an asset or a source file that is not on a network share may open.
+// What the editor asks of a link that the library has made, such as a span's.
+bool SuitsEditor(const FLink& Link);
+
+// The same for a link from anywhere: the library must also take its target for that kind of link.
 bool MayOpen(const FLink& Link);
 
 // A link to this file if it may open, otherwise no link.

@@ -67,7 +67,7 @@ bool FRow::Assign(const acp_row& Source, FSlice& Slice)
 		});
 }
 
-bool FRow::Assign(const acp_changes& Changes, FSlice& Slice)
+bool FRow::Assign(const acp_change_set& Changes, FSlice& Slice)
 {
 	FRowExtras& Into = More();
 	++Revision;
@@ -78,15 +78,15 @@ bool FRow::Assign(const acp_changes& Changes, FSlice& Slice)
 		bFolded = Changes.file_count > MostUnfolded;
 		Added = Removed = 0;
 		Into.Files = {};
-		Into.ChangeSet = Changes.set;
+		Into.ChangeSet = Changes.number;
 		Into.bCanUndo = false;
 	}
 	return Slice.Each(Changes.file_count,
 		[&](size_t Index)
 		{
 			const acp_file_change& File = *Changes.files[Index];
-			Into.Files.Add() = {Own(File.path), File.kind, File.undoable, File.added, File.removed};
-			Into.bCanUndo = Into.bCanUndo || File.undoable == ACP_UNDOABLE_YES;
+			Into.Files.Add() = {Own(File.path), File.kind, File.undoability, File.added, File.removed};
+			Into.bCanUndo = Into.bCanUndo || File.undoability == ACP_UNDOABLE_YES;
 			const ERebuild Needed = RebuildAfter(View(File.path));
 			Into.Rebuild = Needed > Into.Rebuild ? Needed : Into.Rebuild;
 			Added += File.added;

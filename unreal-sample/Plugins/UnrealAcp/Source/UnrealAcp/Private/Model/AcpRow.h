@@ -77,7 +77,7 @@ struct FRow
 
 	// These three return false when the slice ran out first.
 	bool Assign(const acp_row& Source, FSlice& Slice);
-	bool Assign(const acp_changes& Changes, FSlice& Slice);
+	bool Assign(const acp_change_set& Changes, FSlice& Slice);
 	bool AddPicture(const acp_image& Image, FSlice& Slice);
 	void AppendText(std::string_view Text);
 

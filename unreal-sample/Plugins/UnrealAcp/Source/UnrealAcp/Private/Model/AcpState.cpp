@@ -169,7 +169,7 @@ void FRequest::Assign(const acp_elicitation& Source)
 		const acp_field& From = *Source.fields[Index];
 		FFormField& Field = Fields.emplace_back();
 		Field.Key = View(From.key);
-		Field.Title = View(From.title.len > 0 ? From.title : From.key);
+		Field.Title = View(From.name.len > 0 ? From.name : From.key);
 		Field.Description = View(From.description);
 		Field.Hint = HintFor(From);
 		Field.Kind = From.kind;

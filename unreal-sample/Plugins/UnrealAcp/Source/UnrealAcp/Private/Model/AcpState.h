@@ -40,8 +40,8 @@ struct FAgentStatus
 
 struct FAgentPreset
 {
+	std::string Key;
 	std::string Name;
-	std::string Title;
 	std::string Program;
 	std::string InstallHint;
 };
@@ -171,8 +171,6 @@ struct FSheet
 	std::string WhenEmpty;
 	// The permission that it shows in full.
 	acp_id Request = 0;
-	// It shows what an undo would do, so its files have no buttons.
-	bool bPreview = false;
 	// A button in its bar, once the call has succeeded.
 	std::string NextLabel;
 	FAction Next;

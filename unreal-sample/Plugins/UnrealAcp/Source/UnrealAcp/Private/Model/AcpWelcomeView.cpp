@@ -87,7 +87,7 @@ void FPanel::DescribeWelcome(FItem& Item) const
 	{
 		DescribeFindings(Item);
 	}
-	else if (Client.IsOpen() || NextLaunch)
+	else if (Client.IsOpen() || bRelaunching)
 	{
 		Item.Say("Checking the agent and the project...", ETone::Quiet, ACP_STYLE_ITALIC);
 	}
