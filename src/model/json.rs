@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use bumpalo::Bump;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
@@ -37,6 +38,20 @@ impl<'de> Visitor<'de> for Source {
     }
 }
 
+struct CopyTo<'a>(&'a Bump);
+
+impl<'a> Visitor<'a> for CopyTo<'a> {
+    type Value = &'a str;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(self.0.alloc_str(text))
+    }
+}
+
 impl<'a> Json<'a> {
     pub fn source(self) -> &'a str {
         self.0
@@ -53,6 +68,11 @@ impl<'a> Json<'a> {
             None => Some(body.into()),
             Some(_) => decode::<String>(self.source()).map(Cow::Owned),
         }
+    }
+
+    /// Like [`Self::text`], without an allocation of its own.
+    pub fn text_in(self, arena: &'a Bump) -> Option<&'a str> {
+        serde_json::Deserializer::from_str(self.source()).deserialize_str(CopyTo(arena)).ok()
     }
 
     /// The start and the end of a string of more than twice `keep` bytes, without decoding its middle.

@@ -41,6 +41,16 @@ pub enum Content<'a> {
     },
 }
 
+impl Content<'_> {
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text(text) => Some(text.as_ref().into()),
+            Self::Encoded(text) => text.text(),
+            Self::Image { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Plan {
     Steps(Vec<PlanStep>),

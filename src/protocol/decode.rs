@@ -1,7 +1,6 @@
-//! Turns lines into messages, in one pass that borrows from the line.
+//! Turns a line into a message, in one pass that borrows from it.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 
@@ -11,21 +10,17 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lenient::{Object, present};
-use super::repeats::{Pattern, split_line};
 use super::update::{SessionUpdate, UpdateFields, text};
 use super::{RequestId, RpcError};
-use crate::model::{Json, ToolPatch, tree};
+use crate::model::{Json, ToolPatch, Update, tree};
 use crate::redact::strip_escapes;
-
-/// A decoded message is larger than a very short line, so the rest of a great many is decoded when it is taken.
-const MAX_DECODED_AHEAD: usize = 2048;
-const MAX_PATTERNS: usize = 32;
 
 #[derive(Debug)]
 pub enum Message<'a> {
     Update {
         session: Cow<'a, str>,
         update: SessionUpdate<'a>,
+        source: Source<'a>,
     },
     Permission {
         id: RequestId,
@@ -43,9 +38,36 @@ pub enum Message<'a> {
         id: RequestId,
         result: Result<Value, RpcError>,
     },
-    Unreadable(Unreadable),
+    Unreadable {
+        seen: Unreadable,
+        line: &'a str,
+    },
     /// A line that is not JSON-RPC.
-    Noise,
+    Noise(&'a str),
+}
+
+/// Where an update came from.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    Line(&'a str),
+    /// What the lines of a joined chunk had around their texts.
+    Around {
+        before: &'a str,
+        after: &'a str,
+    },
+}
+
+impl<'a> Source<'a> {
+    /// A line that decodes to `update` again.
+    pub fn line(self, update: &SessionUpdate) -> Cow<'a, str> {
+        match (self, update) {
+            (Self::Line(line), _) => line.into(),
+            (Self::Around { before, after }, SessionUpdate::Row(Update::Chunk(chunk))) => {
+                format!("{before}{}{after}", Value::from(chunk.content.text().unwrap_or_default())).into()
+            }
+            (Self::Around { .. }, _) => Cow::default(),
+        }
+    }
 }
 
 /// What can be told of a message that is broken or too long to keep.
@@ -106,64 +128,6 @@ struct Params<'a> {
     options: Option<Json<'a>>,
 }
 
-/// The messages in a run of whole lines, each with the lines that it came from.
-pub struct Messages<'a> {
-    ahead: VecDeque<(Message<'a>, &'a str)>,
-    rest: &'a str,
-    /// Each session's last chunk, with the one that has waited longest first, since sessions take turns.
-    patterns: VecDeque<Pattern<'a>>,
-}
-
-impl<'a> Messages<'a> {
-    pub fn new(lines: &'a str) -> Self {
-        Self { ahead: VecDeque::new(), rest: lines, patterns: VecDeque::new() }
-    }
-
-    /// Does the parsing now, on this thread.
-    pub(super) fn decoded_ahead(mut self) -> Self {
-        self.ahead = self.by_ref().take(MAX_DECODED_AHEAD).collect();
-        self
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.ahead.is_empty() && self.rest.is_empty()
-    }
-
-    fn next_message(&mut self) -> Message<'a> {
-        let repeat =
-            self.patterns.iter().enumerate().find_map(|(at, pattern)| Some((at, pattern.take(&mut self.rest)?)));
-        let (pattern, text) = match repeat.and_then(|(at, text)| Some((self.patterns.remove(at)?, text))) {
-            Some(repeat) => repeat,
-            None => {
-                let line;
-                (line, self.rest) = split_line(self.rest);
-                let message = decode(without_leading_codes(line));
-                let Some((pattern, text)) = Pattern::of(&message, line) else { return message };
-                self.patterns.retain(|known| known.session != pattern.session);
-                self.patterns.truncate(MAX_PATTERNS - 1);
-                (pattern, text)
-            }
-        };
-        let message = pattern.merge(text, &mut self.rest);
-        self.patterns.push_back(pattern);
-        message
-    }
-}
-
-impl<'a> Iterator for Messages<'a> {
-    type Item = (Message<'a>, &'a str);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if let Some(decoded) = self.ahead.pop_front() {
-            return Some(decoded);
-        }
-        self.rest = self.rest.trim_ascii_start();
-        let lines = Some(self.rest).filter(|lines| !lines.is_empty())?;
-        let message = self.next_message();
-        Some((message, &lines[..lines.len() - self.rest.len()]))
-    }
-}
-
 /// Skips a BOM or terminal codes in front of a message. A window title may itself hold braces.
 fn without_leading_codes(line: &str) -> &str {
     if line.starts_with('{') {
@@ -175,24 +139,27 @@ fn without_leading_codes(line: &str) -> &str {
     messages.next().map_or(line, |(_, rest)| rest)
 }
 
-fn decode(line: &str) -> Message<'_> {
+pub(super) fn decode(line: &str) -> Message<'_> {
+    let line = without_leading_codes(line);
     let envelope = match serde_json::from_str(line) {
         Ok(Object(Some(envelope @ Envelope { jsonrpc: Some(_), .. }))) => envelope,
-        Ok(_) => return Message::Noise,
+        Ok(_) => return Message::Noise(line),
         Err(_) => {
-            let skimmed = Unreadable::skim(line.as_bytes());
-            return if skimmed.is_rpc { Message::Unreadable(skimmed) } else { Message::Noise };
+            let seen = Unreadable::skim(line.as_bytes());
+            return if seen.is_rpc { Message::Unreadable { seen, line } } else { Message::Noise(line) };
         }
     };
     let id = envelope.id.map(|id| RequestId(id.source().to_owned()));
     let whole_params = || tree(line).map(|mut message| message["params"].take()).unwrap_or_default();
     let Some(method) = envelope.method.map(|method| method.text().unwrap_or_default()) else {
         return match (id, envelope.error) {
-            (None, _) => Message::Noise,
+            (None, _) => Message::Noise(line),
             (Some(id), Some(error)) => Message::Reply { id, result: Err(RpcError::read(error)) },
             (Some(id), None) => match envelope.result.map_or(Some(Value::Null), Json::tree) {
                 Some(result) => Message::Reply { id, result: Ok(result) },
-                None => Message::Unreadable(Unreadable { is_rpc: true, id: Some(id), has_method: false }),
+                None => {
+                    Message::Unreadable { seen: Unreadable { is_rpc: true, id: Some(id), has_method: false }, line }
+                }
             },
         };
     };
@@ -202,7 +169,7 @@ fn decode(line: &str) -> Message<'_> {
     match (&*method, id) {
         ("session/update", None) => {
             let whole_update = || whole_params().get_mut("update").map(Value::take).unwrap_or_default();
-            Message::Update { session, update: fields.into_update(whole_update) }
+            Message::Update { session, update: fields.into_update(whole_update), source: Source::Line(line) }
         }
         ("session/request_permission", Some(id)) => {
             let options = params.options.and_then(Json::tree).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! A read buffer together with the messages that borrow from it, so that one thread can decode while another applies.
 
+use bumpalo::Bump;
 use self_cell::self_cell;
 
 use super::Messages;
@@ -8,6 +9,7 @@ use super::Messages;
 struct Filled {
     buffer: Vec<u8>,
     len: usize,
+    unescaped: Bump,
 }
 
 type Decoded<'a> = (&'a str, Messages<'a>);
@@ -24,9 +26,9 @@ pub struct Lines(Cell);
 
 impl Lines {
     pub(super) fn decode(buffer: Vec<u8>, len: usize) -> Self {
-        let decoded = Cell::try_new_or_recover(Filled { buffer, len }, |filled| {
+        let decoded = Cell::try_new_or_recover(Filled { buffer, len, unescaped: Bump::new() }, |filled| {
             simdutf8::basic::from_utf8(&filled.buffer[..filled.len])
-                .map(|text| (text, Messages::new(text).decoded_ahead()))
+                .map(|text| (text, Messages::new(text).decoded_ahead(&filled.unescaped)))
         });
         decoded.map(Self).unwrap_or_else(|(filled, _)| {
             let mended = String::from_utf8_lossy(&filled.buffer[..filled.len]).into_owned().into_bytes();

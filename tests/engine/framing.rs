@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use unreal_acp::protocol::{Frame, Framer, Messages};
+use unreal_acp::protocol::{Frame, Framer, Message, Messages};
 
 use crate::script::*;
 
@@ -176,8 +176,8 @@ fn a_frame_ends_with_its_newline_and_a_buffer_is_reused_unless_it_is_huge() {
     for (spare_bytes, is_reused) in [(2 << 20, true), ((2 << 20) + 1, false)] {
         let mut framer = Framer::new(b"a\nb".chain(&b"c\n"[..]), LIMIT);
         let mut next = |spare: Vec<u8>, expected: &str| {
-            let Frame::Lines(mut lines) = framer.next(spare) else { panic!() };
-            lines.with_messages(|messages| assert_eq!(messages.map(|(_, line)| line).collect::<Vec<_>>(), [expected]));
+            let Frame::Lines(lines) = framer.next(spare) else { panic!() };
+            assert_eq!(lines.text(), expected);
             lines.into_buffer()
         };
         next(vec![0; spare_bytes], "a\n");
@@ -186,11 +186,21 @@ fn a_frame_ends_with_its_newline_and_a_buffer_is_reused_unless_it_is_huge() {
 }
 
 #[test]
-fn repeats_come_as_one_chunk_for_each_run() {
-    let line = |session: &str| format!("{}\n", update(session, "agent_message_chunk", json!({"content": text("a")})));
-    let lines = [line("one").repeat(50), line("two").repeat(3), line("one").repeat(2)].concat();
-    let runs: Vec<_> = Messages::new(&lines).map(|(_, source)| source.lines().count()).collect();
-    assert_eq!(runs, [50, 3, 2]);
+fn repeats_are_joined_for_each_session_up_to_another_message() {
+    let line = |session: &str, kind: &str, words: &str| {
+        format!("{}\n", update(session, &format!("agent_{kind}_chunk"), json!({"content": text(words)})))
+    };
+    let turns = |one, two| line("one", "message", one) + &line("two", "message", two);
+    let lines = [turns("a", "1"), turns("b\n", "2"), turns("c", "3"), line("one", "thought", "!")];
+    let lines = lines.concat();
+    let kept: Vec<_> = Messages::new(&lines)
+        .map(|message| match message {
+            Message::Update { update, source, .. } => source.line(&update),
+            other => panic!("{other:?}"),
+        })
+        .collect();
+    let expected = [line("one", "message", "a"), turns("b\nc", "123"), line("one", "thought", "!")];
+    assert_eq!(kept.concat(), expected.concat());
 }
 
 #[test]

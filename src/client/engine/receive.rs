@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::requests::Purpose;
 use super::{Engine, STEP_BYTES};
 use crate::model::{Body, Chunk, Content, Id, OpenMode, RowKind, SessionState, Update, pieces};
-use crate::protocol::{ErrorCode, Message, Messages, RequestId, SessionUpdate, Unreadable, incoming};
+use crate::protocol::{ErrorCode, Message, Messages, RequestId, SessionUpdate, Source, Unreadable, incoming};
 
 /// Text that comes outside a turn has no end to wait for, so what the redactor holds is shown after this silence.
 const LATE_TEXT_SILENCE: Duration = Duration::from_millis(250);
@@ -38,9 +38,9 @@ impl Engine {
             return true;
         }
         while self.lifecycle.is_listening()
-            && let Some((message, source)) = messages.next()
+            && let Some(message) = messages.next()
         {
-            self.handle_message(message, source);
+            self.handle_message(message);
             if self.outlet.events.len() >= STEP_EVENTS || self.has_unread_text() || self.unsent_bytes() >= STEP_BYTES {
                 break;
             }
@@ -65,11 +65,11 @@ impl Engine {
         true
     }
 
-    fn handle_message(&mut self, message: Message, source: &str) {
+    fn handle_message(&mut self, message: Message) {
         match message {
-            Message::Update { session, update } => match self.session_by_key(&session) {
+            Message::Update { session, update, source } => match self.session_by_key(&session) {
                 Some(id) => self.on_update(id, update),
-                None => self.keep_early_update(source),
+                None => self.keep_early_update(source, &update),
             },
             Message::Permission { id, .. } | Message::Call { id: Some(id), .. } if !id.is_small_enough_to_keep() => {
                 self.write(id.refuse(ErrorCode::InvalidRequest, "The request's id is too long."));
@@ -77,12 +77,12 @@ impl Engine {
             Message::Permission { id, session, tool, options } => self.on_permission(id, &session, tool, &options),
             Message::Call { id, method, params } => self.on_call(id, &method, &params),
             Message::Reply { id, result } => self.on_reply(&id, result),
-            Message::Unreadable(message) => {
-                self.diagnostics.push(source.as_bytes());
+            Message::Unreadable { seen, line } => {
+                self.diagnostics.push(line.as_bytes());
                 self.warn(0, "A message from the agent was dropped because its JSON is broken or too complex.");
-                self.settle_unreadable(message, "is broken or too complex");
+                self.settle_unreadable(seen, "is broken or too complex");
             }
-            Message::Noise => self.diagnostics.push(source.as_bytes()),
+            Message::Noise(line) => self.diagnostics.push(line.as_bytes()),
         }
     }
 
@@ -123,17 +123,20 @@ impl Engine {
         }
     }
 
-    fn keep_early_update(&mut self, lines: &str) {
+    fn keep_early_update(&mut self, source: Source, update: &SessionUpdate) {
         let is_naming = |purpose: &Purpose| matches!(purpose, Purpose::Open { mode: OpenMode::New, .. });
-        if self.requests.purposes().any(is_naming) && self.unread.early_lines.len() + lines.len() <= MAX_EARLY_BYTES {
-            self.unread.early_lines.push_str(lines);
+        if self.requests.purposes().any(is_naming)
+            && let line = source.line(update)
+            && self.unread.early_lines.len() + line.len() <= MAX_EARLY_BYTES
+        {
+            self.unread.early_lines.push_str(&line);
         }
     }
 
     /// Those of a session that is still not named are kept again.
     pub(super) fn replay_early_updates(&mut self) {
-        for (message, source) in Messages::new(&mem::take(&mut self.unread.early_lines)) {
-            self.handle_message(message, source);
+        for message in Messages::new(&mem::take(&mut self.unread.early_lines)) {
+            self.handle_message(message);
             while self.continue_long_text() {}
         }
     }

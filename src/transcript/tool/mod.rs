@@ -120,10 +120,9 @@ impl Tool {
         let had_diffs = !self.diffs.is_empty();
         let has_new_input = patch.input.is_some_and(|input| self.set_input(input));
         // Claude sends a command's description as its content too.
-        if let ([Content::Encoded(text)], Some(description)) = (&patch.output[..], self.input["description"].as_str())
+        if let ([only], Some(description)) = (&patch.output[..], self.input["description"].as_str())
             && !self.progress.is_finished()
-            && text.source().len() < TITLE_BYTES
-            && text.text().is_some_and(|text| text == description)
+            && only.text().is_some_and(|text| text == description)
         {
             patch.output.clear();
         }

@@ -1,0 +1,74 @@
+//! The messages in a run of whole lines.
+
+use std::collections::VecDeque;
+
+use bumpalo::Bump;
+
+use super::decode::decode;
+use super::repeats::{Repeats, split_line};
+use super::{Message, SessionUpdate};
+use crate::model::{Content, Update};
+
+/// A decoded message is larger than a very short line, so the rest of a great many is decoded when it is taken.
+const MAX_DECODED_AHEAD: usize = 2048;
+/// Of a longer tool output, only the ends may be needed.
+const MAX_UNESCAPED_AHEAD_BYTES: usize = 16 << 10;
+
+pub struct Messages<'a> {
+    decoded: VecDeque<Message<'a>>,
+    rest: &'a str,
+    repeats: Repeats<'a>,
+}
+
+impl<'a> Messages<'a> {
+    pub fn new(lines: &'a str) -> Self {
+        Self { decoded: VecDeque::new(), rest: lines.trim_ascii_start(), repeats: Repeats::default() }
+    }
+
+    /// Does the parsing now, on this thread. Tools' output goes into `arena`, since strings that one thread allocates
+    /// and another frees make both queue for the allocator's lock.
+    pub(super) fn decoded_ahead(mut self, arena: &'a Bump) -> Self {
+        while self.decoded.len() < MAX_DECODED_AHEAD && !self.rest.is_empty() {
+            self.decode_more();
+        }
+        for message in &mut self.decoded {
+            let Message::Update { update: SessionUpdate::Row(Update::Tool(patch)), .. } = message else { continue };
+            for content in &mut patch.output {
+                if let Content::Encoded(text) = content
+                    && text.source().len() <= MAX_UNESCAPED_AHEAD_BYTES
+                    && let Some(text) = text.text_in(arena)
+                {
+                    *content = Content::Text(text.into());
+                }
+            }
+        }
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.decoded.is_empty() && self.rest.is_empty()
+    }
+
+    /// One line, and the repeated chunks that follow it.
+    fn decode_more(&mut self) {
+        let line;
+        (line, self.rest) = split_line(self.rest);
+        let message = decode(line);
+        if !self.repeats.learn(&message) {
+            self.decoded.push_back(message);
+        }
+        self.decoded.extend(self.repeats.join(&mut self.rest));
+        self.rest = self.rest.trim_ascii_start();
+    }
+}
+
+impl<'a> Iterator for Messages<'a> {
+    type Item = Message<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.decoded.is_empty() && !self.rest.is_empty() {
+            self.decode_more();
+        }
+        self.decoded.pop_front()
+    }
+}
