@@ -2,8 +2,9 @@
 
 use std::mem;
 
+use super::MAX_BLOCK;
+use super::inline::Drafts;
 use super::line::{self, BLANKS, CODE_INDENT, Fence, ItemMarker, Line};
-use super::{MAX_BLOCK, inline};
 use crate::model::{Block, BlockKind};
 
 /// Markers of deeper quotes and lists stay text.
@@ -54,7 +55,7 @@ pub struct Layout {
 
 impl Layout {
     /// Adds the blocks that `text` settles to `out`. If `is_part`, the line goes on in the next call.
-    pub fn add_line(&mut self, text: &str, is_part: bool, out: &mut Vec<Block>) {
+    pub fn add_line(&mut self, text: &str, is_part: bool, out: &mut Drafts) {
         let text = if is_part { text } else { text.strip_suffix('\r').unwrap_or(text) };
         if let Some((block, column)) = self.rest_of_line.take() {
             if !text.is_empty() {
@@ -81,11 +82,11 @@ impl Layout {
         self.add_leaf_line(line, is_part, out);
     }
 
-    pub fn close_leaf(&mut self, out: &mut Vec<Block>) {
+    pub fn close_leaf(&mut self, out: &mut Drafts) {
         if let Leaf::Text(block) = mem::take(&mut self.leaf)
             && !(block.continues && block.text.is_empty())
         {
-            out.push(inline::render(block, false));
+            out.add_text(block, false);
         }
     }
 
@@ -95,7 +96,7 @@ impl Layout {
         Block { kind, continues, quote_depth, list_depth, ..Block::default() }
     }
 
-    fn continue_code(&mut self, mut line: Line, is_part: bool, out: &mut Vec<Block>) -> bool {
+    fn continue_code(&mut self, mut line: Line, is_part: bool, out: &mut Drafts) -> bool {
         let mut block = self.block(BlockKind::CodeLine, true);
         match &mut self.leaf {
             Leaf::FencedCode { fence, .. } if !is_part && line.closes(*fence) => {
@@ -112,7 +113,7 @@ impl Layout {
                 return true;
             }
             Leaf::IndentedCode { gap } if line.skip_indent(CODE_INDENT) == CODE_INDENT => {
-                out.extend(std::iter::repeat_n(block.clone(), mem::take(gap)));
+                (0..mem::take(gap)).for_each(|_| out.add_literal(block.clone()));
             }
             _ => return false,
         }
@@ -121,7 +122,7 @@ impl Layout {
     }
 
     /// A line of dashes makes the text above it a heading, or its last line a table's header.
-    fn reinterpret_paragraph(&mut self, line: Line, out: &mut Vec<Block>) -> bool {
+    fn reinterpret_paragraph(&mut self, line: Line, out: &mut Drafts) -> bool {
         let Leaf::Text(block) = &mut self.leaf else { return false };
         if let Some(level) = line.underline().filter(|_| block.kind == BlockKind::Paragraph && !block.continues) {
             (block.kind, block.level) = (BlockKind::Heading, level);
@@ -144,7 +145,7 @@ impl Layout {
     }
 
     /// Opens the quotes and items that `line` starts inside the first `matched` containers. Returns whether it has any.
-    fn open_containers(&mut self, line: &mut Line, matched: usize, out: &mut Vec<Block>) -> bool {
+    fn open_containers(&mut self, line: &mut Line, matched: usize, out: &mut Drafts) -> bool {
         let is_in_paragraph = matched == self.containers.len() && matches!(self.leaf, Leaf::Text(_));
         for depth in matched..MAX_DEPTH {
             let is_quote = line.take_quote_marker();
@@ -179,7 +180,7 @@ impl Layout {
         self.leaf = Leaf::Text(Block { label, ..self.block(BlockKind::ListItem, false) });
     }
 
-    fn add_leaf_line(&mut self, mut line: Line, is_part: bool, out: &mut Vec<Block>) {
+    fn add_leaf_line(&mut self, mut line: Line, is_part: bool, out: &mut Drafts) {
         let is_new_item = matches!(&self.leaf, Leaf::Text(block) if !block.continues && block.text.is_empty());
         let is_in_paragraph = matches!(self.leaf, Leaf::Text(_)) && !is_new_item;
         if line.is_blank() {
@@ -199,7 +200,7 @@ impl Layout {
             self.leaf = Leaf::FencedCode { fence, language: info.split(BLANKS).next().map(str::to_owned) };
         } else if !is_part && line.is_rule() {
             self.close_leaf(out);
-            out.push(self.block(BlockKind::Rule, false));
+            out.add_literal(self.block(BlockKind::Rule, false));
         } else if matches!(self.leaf, Leaf::Table { .. }) && line.rest.contains('|') {
             let row = line.content().strip_prefix('|').unwrap_or(line.content());
             self.add_content(self.block(BlockKind::TableRow, true), row, 0, is_part, out);
@@ -208,7 +209,7 @@ impl Layout {
         }
     }
 
-    fn add_text_line(&mut self, text: &str, is_part: bool, out: &mut Vec<Block>) {
+    fn add_text_line(&mut self, text: &str, is_part: bool, out: &mut Drafts) {
         let mut block = match mem::take(&mut self.leaf) {
             Leaf::Text(block) => block,
             _ => self.block(BlockKind::Paragraph, false),
@@ -221,18 +222,18 @@ impl Layout {
                 block.text.push('\n');
             } else {
                 let next = continuation(&block, false);
-                out.push(inline::render(mem::replace(&mut block, next), false));
+                out.add_text(mem::replace(&mut block, next), false);
             }
         }
         self.add_content(block, text, 0, is_part, out);
     }
 
     /// Puts a line, or part of one, into `block`. Only running text stays open for the next line.
-    fn add_content(&mut self, mut block: Block, text: &str, column: usize, is_part: bool, out: &mut Vec<Block>) {
+    fn add_content(&mut self, mut block: Block, text: &str, column: usize, is_part: bool, out: &mut Drafts) {
         let next = is_part.then(|| continuation(&block, true));
         let mut next_column = 0;
         match block.kind {
-            BlockKind::CodeLine => out.push(Block { text: text.to_owned(), ..block }),
+            BlockKind::CodeLine => out.add_literal(Block { text: text.to_owned(), ..block }),
             BlockKind::TableHeader | BlockKind::TableRow => {
                 let mut cells = line::cells(text);
                 let ends_in_bar = text.trim_end_matches(BLANKS).ends_with('|');
@@ -240,13 +241,13 @@ impl Layout {
                 if let (Leaf::Table { columns }, false) = (&self.leaf, is_part) {
                     cells.resize(cells.len().max(columns.saturating_sub(column)), "");
                 }
-                out.push(inline::render_row(block, &cells, column, is_part && !ends_in_bar));
+                out.add_row(block, &cells, column, is_part && !ends_in_bar);
             }
-            BlockKind::Heading => out.push(inline::render(Block { text: text.to_owned(), ..block }, is_part)),
+            BlockKind::Heading => out.add_text(Block { text: text.to_owned(), ..block }, is_part),
             _ if is_part => {
                 block.text.push_str(text);
                 self.leaf = Leaf::Text(continuation(&block, false));
-                out.push(inline::render(block, true));
+                out.add_text(block, true);
             }
             _ => {
                 block.text.push_str(text.trim_end_matches(BLANKS));

@@ -41,6 +41,10 @@ impl<'a> Line<'a> {
         self.content().is_empty()
     }
 
+    fn is_indented(&self) -> bool {
+        matches!(self.rest.as_bytes(), [b' ' | b'\t', ..])
+    }
+
     pub fn indent(&self) -> usize {
         self.clone().skip_indent(usize::MAX)
     }
@@ -48,7 +52,7 @@ impl<'a> Line<'a> {
     /// Skips up to `limit` columns of indentation, and returns how many.
     pub fn skip_indent(&mut self, limit: usize) -> usize {
         let start = self.column;
-        while self.column - start < limit && self.rest.starts_with(BLANKS) {
+        while self.column - start < limit && self.is_indented() {
             self.column += 1;
             if self.rest.starts_with(' ') || self.column.is_multiple_of(TAB_WIDTH) {
                 self.rest = &self.rest[1..];
@@ -65,6 +69,9 @@ impl<'a> Line<'a> {
 
     /// The content, unless it is indented as code.
     fn marked(&self) -> Option<&'a str> {
+        if !self.is_indented() {
+            return Some(self.rest);
+        }
         (self.indent() < CODE_INDENT).then(|| self.content())
     }
 
