@@ -19,6 +19,9 @@ use crate::model::{Config, Ids, Status};
 use crate::project::Project;
 use crate::protocol::{Frame, Messages, Time};
 
+/// While more output waits, changes to rows merge for this long. A flush has a cost for each row that it touches.
+const FLOOD_FLUSH_INTERVAL: Duration = Duration::from_micros(500);
+
 pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
     let mut post = Post::new(links);
     let text_bytes = config.limits.event_text_bytes;
@@ -52,6 +55,7 @@ struct Worker<'a, B> {
     /// The agent's output that the engine has not had yet.
     frames: VecDeque<Frame>,
     clock: Clock,
+    flushed_at: Instant,
     wire_log: Option<WireLog>,
     helpers: Helpers,
 }
@@ -82,6 +86,7 @@ impl<'a, B: Batch> Worker<'a, B> {
             engine: Engine::new(project.clone(), config.clone(), setup, ids, diagnostics.clone()),
             wire_log: config.wire_log.clone().map(WireLog::new),
             clock: Clock { now: Time::ZERO, read_at: Instant::now() },
+            flushed_at: Instant::now(),
             process: Process::None,
             frames: VecDeque::new(),
             post,
@@ -202,7 +207,12 @@ impl<'a, B: Batch> Worker<'a, B> {
         while let Some(effect) = self.engine.next_effect() {
             self.carry_out(effect);
         }
-        self.engine.flush(self.post.links.events.has_room());
+        let is_flooded = !self.frames.is_empty() || !self.post.links.mail.is_empty();
+        let is_due = !is_flooded || self.flushed_at.elapsed() >= FLOOD_FLUSH_INTERVAL;
+        if is_due {
+            self.flushed_at = Instant::now();
+        }
+        self.engine.flush(is_due && self.post.links.events.has_room());
         for event in self.engine.drain_events() {
             self.post.send(&event);
         }

@@ -16,7 +16,7 @@ const WINDOW: usize = 256;
 /// Steps of Myers' algorithm for one file. Past them, the lines that remain are compared by position.
 const MAX_WORK: usize = 30_000_000;
 /// Equal lines that are left in front of a change, so that it can still slide to where it reads best.
-const MARGIN: usize = 16;
+pub const MARGIN: usize = 16;
 
 /// Lines of the old version, and the lines of the new one that take their place.
 #[derive(Clone)]

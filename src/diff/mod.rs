@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt::Write;
 
-pub use compare::{between, count};
+pub use compare::{between, between_within, count};
 pub use patch::from_unified;
 
 use crate::model::{DiffLine, FileDiff, Hunk, LineKind, head};

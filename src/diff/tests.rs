@@ -101,6 +101,17 @@ fn a_hunk_in_the_middle_of_a_private_key_is_hidden() {
 }
 
 #[test]
+fn a_hunk_far_from_the_start_of_a_private_key_is_hidden_and_numbered() {
+    let line = |number: u32| format!("{}{number:08}\n", "RkFLRS9m".repeat(7));
+    let key =
+        format!("-----BEGIN PRIVATE KEY-----\n{}-----END PRIVATE KEY-----\n", (0..60).map(line).collect::<String>());
+    let old = [numbered(100), key, numbered(20_000)].concat();
+    let hidden = " [redacted]\n".repeat(3);
+    let wanted = format!("@@ -149,7 +149,7 @@\n{hidden}-[redacted]\n+[redacted]\n{hidden}");
+    assert_eq!(body(&diff(&old, &old.replace(&line(50), &line(99)))), wanted);
+}
+
+#[test]
 fn hunks_always_lead_from_the_old_text_to_the_new() {
     for seed in 0..120 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -118,6 +129,9 @@ fn hunks_always_lead_from_the_old_text_to_the_new() {
         }
         let diff = diff(&old, &lines.concat());
         assert_eq!(apply(&old, &diff), lines.concat(), "seed {seed}");
+        let limit = random.usize(..3000);
+        let within = between_within("a.txt", &old, &lines.concat(), limit, &Redactor::default());
+        assert_eq!(within, capped(&diff, limit), "seed {seed}");
         assert_eq!(from_unified("a.txt", &unified(&diff), &Redactor::default()), [diff], "seed {seed}");
     }
 }

@@ -15,6 +15,8 @@ const LATE_TEXT_SILENCE: Duration = Duration::from_millis(250);
 /// For updates that come before the answer that names their session.
 const MAX_EARLY_BYTES: usize = 4 << 20;
 const STEP_EVENTS: usize = 64;
+/// With its blocks, text takes about four times its size in events.
+const LONG_TEXT_STEP_BYTES: usize = STEP_BYTES / 4;
 
 #[derive(Default)]
 pub struct Unread {
@@ -54,7 +56,7 @@ impl Engine {
 
     fn continue_long_text(&mut self) -> bool {
         let Some(mut long) = self.unread.long_text.take() else { return false };
-        let piece = pieces(&long.text[long.offset..], STEP_BYTES).next();
+        let piece = pieces(&long.text[long.offset..], LONG_TEXT_STEP_BYTES).next();
         if let Some(piece) = piece {
             let chunk =
                 Chunk { kind: long.kind, message: long.message.as_str().into(), content: Content::Text(piece.into()) };
@@ -147,7 +149,7 @@ impl Engine {
         let redactor = &self.outlet.redactor;
         match update {
             SessionUpdate::Row(Update::Chunk(Chunk { kind, message, content: Content::Text(text) }))
-                if text.len() > 2 * STEP_BYTES =>
+                if text.len() > STEP_BYTES =>
             {
                 self.unread.long_text =
                     Some(LongText { session: id, kind, message: message.into(), text: text.into(), offset: 0 });

@@ -203,9 +203,11 @@ impl Tool {
             fn text(side: Option<Json<'_>>) -> Cow<'_, str> {
                 side.and_then(Json::text).unwrap_or_default()
             }
-            diffs.extend(
-                edits.iter().map(|edit| diff::between(&edit.path, &text(edit.old), &text(edit.new), &outlet.redactor)),
-            );
+            let limit = if self.is_settled() { outlet.limits.detail_bytes } else { usize::MAX };
+            let compare = |edit: &Edit| {
+                diff::between_within(&edit.path, &text(edit.old), &text(edit.new), limit, &outlet.redactor)
+            };
+            diffs.extend(edits.iter().map(compare));
         }
         if !diffs.is_empty() {
             for diff in &mut diffs {
