@@ -37,8 +37,8 @@ impl Helpers {
         if !config.has(Flag::NoReview) {
             let (jobs, queue) = crossbeam_channel::unbounded();
             let (project, stop, diff_bytes) = (project.clone(), helpers.stop.clone(), config.limits.output_bytes);
-            helpers
-                .keep(inbox.spawn("acp-review", move |inbox| review::serve(&project, diff_bytes, stop, &queue, inbox)));
+            let serve = move |inbox: &Inbox| review::serve(&project, diff_bytes, stop, &queue, inbox);
+            helpers.keep(inbox.spawn("acp-review", serve));
             helpers.review = Some(jobs);
         }
         helpers
@@ -51,11 +51,15 @@ impl Helpers {
     }
 
     pub fn ask_ledger(&self, job: LedgerJob, redactor: &Redactor) {
-        let _ = self.ledger.as_ref().map(|jobs| jobs.send((job, redactor.clone())));
+        if let Some(jobs) = &self.ledger {
+            let _ = jobs.send((job, redactor.clone()));
+        }
     }
 
     pub fn ask_review(&self, job: ReviewJob, redactor: &Redactor) {
-        let _ = self.review.as_ref().map(|jobs| jobs.send((job, redactor.clone())));
+        if let Some(jobs) = &self.review {
+            let _ = jobs.send((job, redactor.clone()));
+        }
     }
 
     pub fn is_behind(&self) -> bool {

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::engine::{Launched, Report};
 use super::inbox::{Inbox, Mail};
-use super::{Diagnostics, fault_point};
+use super::{Diagnostics, fault, fault_point};
 use crate::model::{Config, Flag, TerminalCommand};
 use crate::process::{self, Agent, ProcessEvent, Stdout};
 use crate::project::ledger::Ledger;
@@ -52,14 +52,15 @@ fn start(
         env: launch.overrides(),
         cwd: project.root().to_string_lossy().into_owned(),
     };
+    let is_opencode = process::is_opencode(&config.agent);
     let mut notices = Vec::new();
-    if launch.is_opencode && !config.has(Flag::NoKit) {
-        let installed = kit::install(project, &|name| launch.var(name));
-        installed.env.iter().for_each(|(name, value)| launch.set_var(name, value));
+    if is_opencode && !config.has(Flag::NoKit) {
+        let installed = kit::install(project, &|name| launch.env.text(name));
+        installed.env.iter().for_each(|(name, value)| launch.env.set(name, value));
         notices = installed.notices;
     }
-    if launch.is_opencode && config.has(Flag::NoAssetGuard) {
-        launch.set_var(kit::GUARD_OFF.0, kit::GUARD_OFF.1);
+    if is_opencode && config.has(Flag::NoAssetGuard) {
+        launch.env.set(kit::GUARD_OFF.0, kit::GUARD_OFF.1);
     }
     let last_session = Ledger::open(project).last_session(&launch.name);
 
@@ -77,19 +78,13 @@ fn start(
             fault_point("acp-exit");
             events.post(Mail::Process(Report::Exited(exit.to_string())));
         }
-        ProcessEvent::Panicked(cause) => events.post(Mail::Panicked(cause)),
+        ProcessEvent::Panicked(panic) => events.post(Mail::Panicked(fault::describe(&panic))),
     })?;
     let (spare_buffers, spares) = crossbeam_channel::unbounded();
     let limit = config.limits.message_bytes;
     let reader = inbox.spawn("acp-stdout", move |inbox| read(stdout, limit, &spares, inbox));
-    let launched = Launched {
-        name: launch.name,
-        is_opencode: launch.is_opencode,
-        invocation,
-        secrets: launch.secrets,
-        notices,
-        last_session,
-    };
+    let launched =
+        Launched { name: launch.name, is_opencode, invocation, secrets: launch.env.secrets(), notices, last_session };
     Ok((Running { agent, spare_buffers, reader }, launched))
 }
 

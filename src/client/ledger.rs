@@ -5,9 +5,9 @@ use crossbeam_channel::Receiver;
 use super::engine::{LedgerJob, Report, Validation};
 use super::fault_point;
 use super::inbox::Inbox;
-use super::setup::{Setup, agent_variable};
+use super::setup::Setup;
 use crate::model::{Body, Check, Config, Flag, Status};
-use crate::process;
+use crate::process::{self, Environment};
 use crate::project::ledger::Ledger;
 use crate::project::{Project, validation};
 use crate::redact::Redactor;
@@ -50,13 +50,15 @@ pub fn serve(project: &Project, config: &Config, jobs: &Receiver<(LedgerJob, Red
                 Ok(())
             }
             LedgerJob::ListAgents { call } => {
-                answer = Some((call, Ok(vec![Body::Presets(process::presets(project.root()))])));
+                let presets = process::presets(&Environment::of_agent(&config.agent), project.root());
+                answer = Some((call, Ok(vec![Body::Presets(presets)])));
                 Ok(())
             }
         };
         // A disk that stays full is worth one notice, not one for each entry.
-        let is_new_failure = !std::mem::replace(&mut was_failing, written.is_err());
-        for notice in ledger.take_notices().into_iter().chain(written.err().filter(|_| is_new_failure)) {
+        let new_failure = written.clone().err().filter(|_| !was_failing);
+        was_failing = written.is_err();
+        for notice in ledger.take_notices().into_iter().chain(new_failure) {
             inbox.report(Report::Notice { session: 0, text: notice });
         }
         inbox.report(Report::Ledger(ledger.summary()));
@@ -73,12 +75,11 @@ fn validate(
     ledger: &mut Ledger,
     redactor: &Redactor,
 ) -> Vec<Check> {
-    let launch = process::resolve(&config.agent, project.root());
-    let wants_opencode = config.agent.preset.as_ref().map_or(config.agent.program.is_none(), |name| name == "opencode");
+    let env = Environment::of_agent(&config.agent);
     validation::run(validation::Inputs {
         project,
-        is_opencode: launch.as_ref().map_or(wants_opencode, |launch| launch.is_opencode),
-        agent: launch.map(|launch| launch.program),
+        is_opencode: process::is_opencode(&config.agent),
+        agent: process::resolve(&config.agent, project.root()).map(|launch| launch.program),
         is_kit_on: !config.has(Flag::NoKit),
         is_guard_on: !config.has(Flag::NoAssetGuard),
         // Read again, so that a setting that the user has just fixed passes.
@@ -86,7 +87,7 @@ fn validate(
         takes_http_mcp: facts.takes_http_mcp,
         editor: &facts.editor,
         model: facts.model.as_deref(),
-        env: &|name| agent_variable(config, name),
+        env: &|name| env.text(name),
         ledger,
         redactor,
     })

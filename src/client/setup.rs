@@ -1,6 +1,7 @@
 //! What is read from the project before each start of the agent.
 
 use crate::model::{Config, McpServer, McpTransport};
+use crate::process::Environment;
 use crate::project::{Project, mcp, secrets};
 use crate::redact::is_secret_name;
 
@@ -13,28 +14,20 @@ pub struct Setup {
 
 impl Setup {
     pub fn discover(project: &Project, config: &Config) -> Self {
-        let env = |name: &str| agent_variable(config, name);
-        let mut setup =
-            Self { mcp_servers: config.mcp_servers.clone(), secrets: secrets::known(project, &env), notices: vec![] };
+        let env = Environment::of_agent(&config.agent);
+        let mut setup = Self { mcp_servers: config.mcp_servers.clone(), ..Self::default() };
         if setup.mcp_servers.is_empty() {
-            let found = mcp::discover(project, &env);
-            (setup.mcp_servers, setup.notices) = (Vec::from_iter(found.server), found.notices);
+            let found = mcp::discover(project, &|name| env.text(name));
+            setup.mcp_servers.extend(found.server);
+            setup.notices = found.notices;
         }
+        setup.secrets = [secrets::known(project), env.secrets(), config.secrets.clone()].concat();
         for server in &setup.mcp_servers {
             let (McpTransport::Http { headers: values, .. } | McpTransport::Stdio { env: values, .. }) =
                 &server.transport;
-            for (_, value) in values.iter().filter(|(name, _)| is_secret_name(name)) {
-                // Of "Bearer abc", the token can turn up by itself.
-                setup.secrets.extend(value.split(' ').next_back().map(str::to_owned));
-            }
+            let secret = values.iter().filter(|(name, _)| is_secret_name(name));
+            setup.secrets.extend(secret.map(|(_, value)| value.clone()));
         }
-        setup.secrets.extend_from_slice(&config.secrets);
         setup
     }
-}
-
-/// A variable as the agent would see it.
-pub fn agent_variable(config: &Config, name: &str) -> Option<String> {
-    let configured = config.agent.env.iter().rfind(|(known, _)| known == name);
-    configured.map(|(_, value)| value.clone()).or_else(|| std::env::var(name).ok())
 }

@@ -1,5 +1,6 @@
 //! A running agent: its three pipes, the threads that serve them, and its end.
 
+use std::any::Any;
 use std::fmt;
 use std::io::{self, Read};
 use std::panic::{self, AssertUnwindSafe};
@@ -28,7 +29,8 @@ pub enum ProcessEvent<'a> {
     InputClosed,
     /// Comes once, after all that the agent wrote to stderr. Its stdout may still hold output.
     Exited(Exit),
-    Panicked(String),
+    /// One of the threads panicked, with this payload.
+    Panicked(Box<dyn Any + Send>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ pub struct Agent {
     /// Taken when the agent is stopped.
     lines: Option<Sender<Vec<u8>>>,
     backlog: Arc<AtomicUsize>,
-    exit: Receiver<Exit>,
+    exited: Receiver<()>,
     writer: Option<JoinHandle<()>>,
     watcher: Option<JoinHandle<()>>,
 }
@@ -111,7 +113,7 @@ impl Agent {
         let child = Arc::new(sys::Child::spawn(launch, [child_stdin, child_stdout, child_stderr])?);
 
         let (lines, queued) = crossbeam_channel::unbounded();
-        let (report_exit, exit) = crossbeam_channel::bounded(1);
+        let (report_exit, exited) = crossbeam_channel::bounded(1);
         let backlog = Arc::new(AtomicUsize::new(0));
         // From here on, an early return ends the child.
         let mut agent = Self {
@@ -119,7 +121,7 @@ impl Agent {
             halt: halt.clone(),
             lines: Some(lines),
             backlog: backlog.clone(),
-            exit,
+            exited,
             writer: None,
             watcher: None,
         };
@@ -128,7 +130,7 @@ impl Agent {
         agent.watcher = Some(helper("acp-exit", &sink, move |sink| {
             let exit = child.wait();
             halt.raise();
-            let _ = report_exit.send(exit.clone());
+            let _ = report_exit.send(());
             let _ = stderr_reader.join();
             sink(ProcessEvent::Exited(exit));
         })?);
@@ -151,29 +153,27 @@ impl Agent {
 
     /// Closes stdin behind the queued lines, gives the agent `wait` to exit, and then ends all that is left of its
     /// process tree. Blocks for that time and a moment more.
-    pub fn stop(mut self, wait: Duration) -> Exit {
-        self.finish(wait)
+    pub fn stop(mut self, wait: Duration) {
+        self.finish(wait);
     }
 
-    fn finish(&mut self, wait: Duration) -> Exit {
+    fn finish(&mut self, wait: Duration) {
         let started = Instant::now();
         // Once the agent is gone, its children no longer name it as their parent.
         self.child.note_descendants();
         self.lines = None;
-        let exit = self.exit.recv_timeout(wait.saturating_sub(started.elapsed()));
+        let has_left = self.exited.recv_timeout(wait.saturating_sub(started.elapsed())).is_ok();
         self.child.end_tree();
-        let exit = exit.or_else(|_| self.exit.recv_timeout(KILL_WAIT));
+        let is_gone = has_left || self.exited.recv_timeout(KILL_WAIT).is_ok();
         self.halt.raise();
         if let Some(writer) = self.writer.take() {
             let _ = writer.join();
         }
-        match (self.watcher.take(), exit) {
-            (Some(watcher), Ok(exit)) => {
-                let _ = watcher.join();
-                exit
-            }
-            (Some(_still_waiting), Err(_)) => Exit::Unknown,
-            (None, _) => self.child.wait(),
+        match self.watcher.take() {
+            Some(watcher) if is_gone => _ = watcher.join(),
+            Some(_still_waiting) => {}
+            // Its thread did not start, so nobody else collects the child.
+            None => _ = self.child.wait(),
         }
     }
 }
@@ -213,8 +213,7 @@ fn helper(name: &str, sink: &Sink, work: impl FnOnce(&Sink) + Send + 'static) ->
     let sink = sink.clone();
     thread::Builder::new().name(name.to_owned()).spawn(move || {
         if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| work(&sink))) {
-            let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-            sink(ProcessEvent::Panicked(text.unwrap_or("no message").to_owned()));
+            sink(ProcessEvent::Panicked(payload));
         }
     })
 }

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
+use crate::model::AgentSpec;
+use crate::redact::is_secret_name;
+
 /// Keyed and ordered as the system compares names: Windows ignores letter case and wants a child's variables sorted.
 #[derive(Clone)]
 pub struct Environment(BTreeMap<OsString, (OsString, OsString)>);
@@ -17,8 +20,21 @@ impl Environment {
         Self(std::env::vars_os().map(|(name, value)| (key(&name), (name, value))).collect())
     }
 
+    /// The host's, with the variables that it set for the agent.
+    pub fn of_agent(spec: &AgentSpec) -> Self {
+        let mut env = Self::of_host();
+        for (name, value) in &spec.env {
+            env.set(name, value);
+        }
+        env
+    }
+
     pub fn get(&self, name: impl AsRef<OsStr>) -> Option<&OsStr> {
         self.0.get(&key(name.as_ref())).map(|(_, value)| value.as_os_str())
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(lossy)
     }
 
     /// The variable as a path, unless it is missing or empty.
@@ -38,8 +54,18 @@ impl Environment {
         self.0.values().map(|(name, value)| (name.as_os_str(), value.as_os_str()))
     }
 
+    /// The values that must never be shown.
+    pub fn secrets(&self) -> Vec<String> {
+        let secret = self.iter().filter(|(name, value)| !value.is_empty() && is_secret_name(&name.to_string_lossy()));
+        secret.map(|(_, value)| lossy(value)).collect()
+    }
+
     /// Each variable as `NAME=value`.
     pub fn assignments(&self) -> impl Iterator<Item = OsString> {
         self.iter().map(|(name, value)| [name, value].join(OsStr::new("=")))
     }
+}
+
+pub fn lossy(text: &OsStr) -> String {
+    text.to_string_lossy().into_owned()
 }

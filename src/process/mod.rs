@@ -3,6 +3,7 @@
 mod agent;
 mod environment;
 mod launch;
+mod lookup;
 mod presets;
 mod search;
 mod shim;
@@ -12,7 +13,9 @@ mod unix;
 mod windows;
 
 pub use agent::{Agent, Exit, INPUT_BACKLOG_BYTES, InputFull, ProcessEvent, Stdout};
-pub use launch::{Launch, presets, resolve};
+pub use environment::Environment;
+pub use launch::{Launch, is_opencode, resolve};
+pub use lookup::presets;
 #[cfg(unix)]
 use unix as sys;
 #[cfg(windows)]

@@ -185,10 +185,12 @@ fn below(base: &Path, relative: &str) -> PathBuf {
 
 fn usual_folders(env: &Environment, home: Option<&Path>) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for (home, pattern) in home.into_iter().flat_map(|home| IN_HOME.iter().map(move |pattern| (home, pattern))) {
-        match pattern.split_once("/*/") {
-            Some((parent, rest)) => folders.extend(newest_first(&below(home, parent)).map(|found| below(&found, rest))),
-            None => folders.push(below(home, pattern)),
+    if let Some(home) = home {
+        for pattern in IN_HOME {
+            match pattern.split_once("/*/") {
+                Some((parent, rest)) => folders.extend(newest_first(&below(home, parent)).map(|dir| below(&dir, rest))),
+                None => folders.push(below(home, pattern)),
+            }
         }
     }
     if cfg!(windows) {

@@ -23,10 +23,12 @@ struct Shim<'a> {
 /// The program behind `path` and the arguments that it needs first. An error continues a sentence about `path`.
 pub fn unwrap(path: &Path, search: &Search) -> Result<(PathBuf, Vec<String>), String> {
     let mut path = path.to_owned();
+    if !cfg!(windows) {
+        return Ok((path, Vec::new()));
+    }
     for _ in 0..MAX_DEPTH {
         // Only known endings pass: Windows itself hands a batch file to cmd.exe, under many spellings of its name.
         match path.extension().and_then(OsStr::to_str).map(str::to_ascii_lowercase).as_deref() {
-            _ if !cfg!(windows) => return Ok((path, Vec::new())),
             Some("exe" | "com") => return Ok((path, Vec::new())),
             Some("cmd" | "bat") => {}
             _ => return Err("is neither an .exe nor a package manager's .cmd".into()),

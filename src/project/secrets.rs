@@ -1,28 +1,18 @@
-//! The values that the project and the environment show to be secret, so that the redactor finds them anywhere.
+//! The values that the project's files show to be secret, so that the redactor finds them anywhere.
 
 use std::collections::BTreeSet;
 
 use walkdir::WalkDir;
 
 use super::ini::{Ini, unquote};
-use super::mcp::{TOKEN_FILE, TOKEN_VARIABLE};
-use super::{Env, Project, files};
+use super::mcp::TOKEN_FILE;
+use super::{Project, files};
 use crate::redact::is_secret_name;
 
-const VARIABLES: [&str; 8] = [
-    TOKEN_VARIABLE,
-    "P4PASSWD",
-    "ANTHROPIC_API_KEY",
-    "OPENAI_API_KEY",
-    "OPENROUTER_API_KEY",
-    "OPENCODE_API_KEY",
-    "GEMINI_API_KEY",
-    "GOOGLE_API_KEY",
-];
-
-/// Files that cannot be read are skipped: the agent cannot read them either.
-pub fn known(project: &Project, env: Env) -> Vec<String> {
-    let mut secrets: BTreeSet<String> = VARIABLES.into_iter().filter_map(env).filter(|v| is_distinctive(v)).collect();
+/// The redactor passes over those that read like a word. Files that cannot be read are skipped: the agent cannot read
+/// them either.
+pub fn known(project: &Project) -> Vec<String> {
+    let mut secrets = BTreeSet::new();
     if let Ok(bytes) = files::read_bounded(&project.root().join(TOKEN_FILE), 4096) {
         let token = files::decode_text(&bytes).trim().to_owned();
         secrets.extend([token.to_ascii_lowercase(), token]);
@@ -35,22 +25,16 @@ pub fn known(project: &Project, env: Env) -> Vec<String> {
             collect(&ini, &mut secrets);
         }
     }
-    secrets.into_iter().filter(|secret| !secret.is_empty()).collect()
+    secrets.into_iter().collect()
 }
 
 fn collect(ini: &Ini, secrets: &mut BTreeSet<String>) {
+    let mut consider = |key: &str, raw_value: &str| {
+        if is_secret_name(key) {
+            secrets.extend(Some(unquote(raw_value)).filter(|value| !is_asset_path(value)));
+        }
+    };
     for entry in ini.entries() {
-        let is_bridge_token = |key: &str| {
-            key.eq_ignore_ascii_case("CapabilityToken")
-                || entry.key.eq_ignore_ascii_case("ScopedCapabilityTokens") && key.eq_ignore_ascii_case("Token")
-        };
-        let mut consider = |key: &str, raw_value: &str| {
-            if is_bridge_token(key) {
-                secrets.insert(unquote(raw_value));
-            } else if is_secret_name(key) {
-                secrets.extend(Some(unquote(raw_value)).filter(|value| is_distinctive(value)));
-            }
-        };
         if entry.raw_value.starts_with('(') {
             struct_fields(entry.raw_value).for_each(|(key, value)| consider(key, value));
         } else {
@@ -70,19 +54,16 @@ fn struct_fields(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(ends_field).filter_map(|field| field.split_once('=')).map(|(key, value)| (key.trim(), value.trim()))
 }
 
-/// A known value is removed wherever it appears, so a word or an asset path must not become one. Beside its key, the
-/// redactor still finds it.
-fn is_distinctive(value: &str) -> bool {
-    let is_word = value.len() < 14 && value.chars().all(|c| c.is_alphabetic() || c == ' ');
-    let is_number = value.len() < 12 && value.parse::<f64>().is_ok();
-    let is_asset = ["/Game/", "/Script/", "/Engine/"].iter().any(|root| value.starts_with(root));
-    value.len() >= 8 && !is_word && !is_number && !is_asset
+/// As in `BossToken=/Game/Items/BP_Token`. A known value is hidden wherever it appears.
+fn is_asset_path(value: &str) -> bool {
+    ["/Game/", "/Script/", "/Engine/"].iter().any(|root| value.starts_with(root))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::testing::{Fixture, env_of, utf16};
+    use crate::project::testing::{Fixture, utf16};
+    use crate::redact::{PLACEHOLDER, Redactor};
 
     #[test]
     fn secrets_are_found_and_words_are_not() {
@@ -95,16 +76,19 @@ mod tests {
             +ScopedCapabilityTokens=(Name="Reader",Token="scoped,(token)",Scopes=(Read))
             [/Script/Keep.Puzzle]
             DoorPassword=swordfish
-            BossToken=/Game/Items/BP_Token.BP_Token_C
+            BossToken=/Game/Items/BP_Tkn2.BP_Tkn2_C
             TokenCount=12345678"#;
         fixture.write("Config/DefaultGame.ini", utf16(game));
         fixture.write("Config/Android/AndroidEngine.ini", "[A]\nKeyStorePassword=Zk3!vq90pL\nKeyPassword=android\n");
         fixture
             .write("Saved/Config/LinuxEditor/Engine.ini", "[E]\n+Artifacts=(Id=\"a\",ClientSecret=\"c5Tq81LmzzA0\")");
         fixture.write(TOKEN_FILE, "ABCDEF0123\r\n");
-        let found = known(&fixture.project, &env_of(&[("P4PASSWD", "Hx72kQp9Zt"), ("OPENAI_API_KEY", "dummy")]));
-        let wanted =
-            "ABCDEF0123 Hx72kQp9Zt Zk3!vq90pL abcdef0123 c5Tq81LmzzA0 newer-token-2 older-token-1 scoped,(token)";
-        assert_eq!(found.join(" "), wanted);
+        let redactor = Redactor::new(known(&fixture.project));
+        for secret in ["ABCDEF0123", "abcdef0123", "Zk3!vq90pL", "c5Tq81LmzzA0", "newer-token-2", "older-token-1"] {
+            assert_eq!(redactor.redact(secret), PLACEHOLDER);
+        }
+        assert!(known(&fixture.project).contains(&"scoped,(token)".to_owned()));
+        let ordinary = "True swordfish android Reader 12345678 /Game/Items/BP_Tkn2.BP_Tkn2_C";
+        assert_eq!(redactor.redact(ordinary), ordinary);
     }
 }

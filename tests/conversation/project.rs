@@ -136,6 +136,21 @@ fn validation_and_evidence_need_no_agent() {
 }
 
 #[test]
+fn a_secret_in_the_environment_is_known_before_any_agent_starts() {
+    let scratch = Scratch::new().unwrap();
+    let mut options = Options::new(&scratch);
+    options.env.push(("BUILD_FARM_TOKEN".into(), TOKEN.into()));
+    options.config.flags = Flag::DeferStart as u32;
+    let mut host = Host::start(&options);
+    let summary = format!("Signed in with {TOKEN}");
+    let [kind, status, summary, details] = ["build", "passed", &summary, ""].map(text);
+    let evidence = acp_evidence { size: size_of::<acp_evidence>(), kind, status, summary, details };
+    let call = call!(host, acp_add_evidence(&evidence));
+    host.done(call).unwrap();
+    assert!(ledger_text(&scratch).contains("Signed in with [redacted]"));
+}
+
+#[test]
 fn a_ledger_that_cannot_be_written_is_a_notice_and_the_chat_goes_on() {
     let mut play = Play::start(|_, scratch| scratch.write("Saved/UnrealAgent", "a file in the way").unwrap())
         .open(json!({}), json!({}));

@@ -6,7 +6,7 @@ use std::{env, fs};
 use acp_rig::Scratch;
 use anyhow::Result;
 use unreal_acp::model::AgentSpec;
-use unreal_acp::process::{Launch, presets, resolve};
+use unreal_acp::process::{Environment, Launch, is_opencode, presets, resolve};
 
 use crate::{install, spec, text};
 
@@ -23,7 +23,7 @@ fn named(scratch: &Scratch, program: impl Into<PathBuf>) -> AgentSpec {
 }
 
 fn child_path(launch: &Launch) -> Vec<PathBuf> {
-    env::split_paths(&launch.var("PATH").unwrap_or_default()).collect()
+    env::split_paths(&launch.env.text("PATH").unwrap_or_default()).collect()
 }
 
 #[test]
@@ -36,8 +36,23 @@ fn opencode_comes_from_the_variable_then_its_own_folder_then_path_then_the_usual
     let chosen = install(&scratch.root().join("O'Brien's tööls"), "renamed")?;
     let found = launch(&scratch, &spec(&scratch, &[("OPENCODE_ACP_COMMAND", text(&chosen))]));
     assert_eq!((found.program, found.args, found.cwd), (chosen, vec!["acp".to_owned()], scratch.project()));
-    assert!(found.is_opencode && found.name == "opencode");
+    assert_eq!(found.name, "opencode");
     Ok(())
+}
+
+#[test]
+fn opencode_is_known_without_being_installed() {
+    for (preset, program, wanted) in [
+        (None, None, true),
+        (Some("OpenCode"), None, true),
+        (Some("opencode"), Some("/gone/renamed"), true),
+        (None, Some("/gone/OpenCode.cmd"), true),
+        (None, Some("/gone/other"), false),
+        (Some("pi"), None, false),
+    ] {
+        let spec = AgentSpec { preset: preset.map(Into::into), program: program.map(Into::into), ..Default::default() };
+        assert_eq!(is_opencode(&spec), wanted, "{spec:?}");
+    }
 }
 
 #[test]
@@ -131,8 +146,9 @@ fn each_preset_has_its_command_and_the_hosts_arguments_follow() -> Result<()> {
         let found = launch(&scratch, &spec);
         assert_eq!((found.name.as_str(), found.program, found.args.join(" ")), (name, program, args.to_owned()));
     }
-    let listed: Vec<_> = presets(&scratch.project()).iter().map(|preset| preset.name).collect();
-    assert_eq!(listed, expected.map(|(name, ..)| name));
+    let listed = presets(&Environment::of_agent(&spec(&scratch, &[])), &scratch.project());
+    assert_eq!(Vec::from_iter(listed.iter().map(|preset| preset.name)), expected.map(|(name, ..)| name));
+    assert!(listed.iter().all(|preset| preset.program.as_ref().is_some_and(|path| path.starts_with(scratch.bin()))));
     Ok(())
 }
 
@@ -158,14 +174,14 @@ fn opencode_gets_a_fresh_password_unless_the_user_has_one() -> Result<()> {
     let program = install(&scratch.bin(), "opencode")?;
     let (first, by_path) = (launch(&scratch, &spec(&scratch, &[])), launch(&scratch, &named(&scratch, program)));
     for found in [&first, &by_path] {
-        let password = found.var(NAME).unwrap_or_default();
-        assert!(password.len() == 64 && found.secrets.contains(&password));
+        let password = found.env.text(NAME).unwrap_or_default();
+        assert!(password.len() == 64 && found.env.secrets().contains(&password));
         assert!(!format!("{found:?} {:?}", found.overrides()).contains(&password));
     }
-    assert_ne!(first.var(NAME), by_path.var(NAME));
-    assert_eq!(launch(&scratch, &spec(&scratch, &[(NAME, "my own")])).var(NAME).as_deref(), Some("my own"));
+    assert_ne!(first.env.text(NAME), by_path.env.text(NAME));
+    assert_eq!(launch(&scratch, &spec(&scratch, &[(NAME, "my own")])).env.text(NAME).as_deref(), Some("my own"));
     let other = launch(&scratch, &named(&scratch, install(&scratch.bin(), "other")?));
-    assert_eq!(other.var(NAME).as_deref(), Some(""));
+    assert_eq!(other.env.text(NAME).as_deref(), Some(""));
     Ok(())
 }
 
@@ -174,8 +190,8 @@ fn secrets_and_overrides_follow_the_environment() -> Result<()> {
     let scratch = Scratch::new()?;
     install(&scratch.bin(), "opencode")?;
     let mut found = launch(&scratch, &spec(&scratch, &[("SOME_API_KEY", "k-123456"), ("COLOUR", "turquoise")]));
-    found.set_var("LATE_TOKEN", "t-123456");
-    let is_secret = |value: &str| found.secrets.iter().any(|secret| secret == value);
+    found.env.set("LATE_TOKEN", "t-123456");
+    let is_secret = |value: &str| found.env.secrets().iter().any(|secret| secret == value);
     assert!(is_secret("k-123456") && is_secret("t-123456"));
     assert!(!is_secret("turquoise") && !is_secret(text(&scratch.project())));
     let overrides = found.overrides();

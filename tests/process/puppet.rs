@@ -119,7 +119,7 @@ pub enum Seen {
     Stderr(Vec<u8>),
     InputClosed,
     Exited(Exit),
-    Panicked(String),
+    Panicked,
 }
 
 pub struct Puppet {
@@ -146,7 +146,7 @@ impl Puppet {
                 ProcessEvent::Stderr(bytes) => Seen::Stderr(bytes.to_vec()),
                 ProcessEvent::InputClosed => Seen::InputClosed,
                 ProcessEvent::Exited(exit) => Seen::Exited(exit),
-                ProcessEvent::Panicked(message) => Seen::Panicked(message),
+                ProcessEvent::Panicked(_) => Seen::Panicked,
             });
         };
         let (agent, stdout) = Agent::spawn(launch, sink).map_err(anyhow::Error::msg)?;
@@ -159,6 +159,12 @@ impl Puppet {
         let mut line = String::new();
         ensure!(self.stdout.read_line(&mut line)? > 0, "stdout ended: {:?}", Vec::from_iter(self.events.try_iter()));
         Ok(line)
+    }
+
+    /// Stops the agent, and gives the exit that was reported.
+    pub fn stop(self, wait: Duration) -> Option<Exit> {
+        self.agent.stop(wait);
+        self.events.try_iter().find_map(|seen| if let Seen::Exited(exit) = seen { Some(exit) } else { None })
     }
 
     /// The exit, and all the stderr that came before it.

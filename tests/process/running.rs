@@ -17,14 +17,15 @@ use crate::{install, spec, text};
 #[test]
 fn queued_lines_are_written_in_order_before_stdin_closes() -> Result<()> {
     let scratch = Scratch::new()?;
-    let Puppet { agent, mut stdout, .. } = Puppet::playing(&scratch, "echo")?;
+    let Puppet { agent, mut stdout, events } = Puppet::playing(&scratch, "echo")?;
     let long = "é".repeat(2 << 20);
     for line in ["first\n", &long, "last"] {
         agent.send(line.into())?;
     }
     let stopping = thread::spawn(|| agent.stop(PATIENCE));
     assert!(io::read_to_string(&mut stdout)? == format!("first\n{long}\nlast\n"));
-    assert_eq!(stopping.join().ok(), Some(Exit::Status(0)));
+    assert!(stopping.join().is_ok());
+    assert_eq!(Vec::from_iter(events), [Seen::Exited(Exit::Status(0))]);
     Ok(())
 }
 
@@ -37,7 +38,7 @@ fn arguments_folder_and_variables_arrive_unchanged() -> Result<()> {
     let args = [puppet::args("describe"), odd.map(str::to_owned).into()].concat();
     let spec = AgentSpec { program: Some(env::current_exe()?), args, ..spec(&scratch, &[("GIVEN", "a \"b\"\né")]) };
     let mut launch = resolve(&spec, &project).map_err(anyhow::Error::msg)?;
-    launch.set_var("LATER", "set");
+    launch.env.set("LATER", "set");
     launch.args.push(r#"a\"b"c"#.to_owned());
 
     let seen: Value = serde_json::from_str(&Puppet::start(&launch)?.line()?)?;
@@ -55,7 +56,7 @@ fn a_crash_delivers_all_stderr_then_the_status_and_keeps_stdout() -> Result<()> 
     let (exit, stderr) = puppet.exit()?;
     assert_eq!(exit.to_string(), "exit status 42");
     assert!(stderr.len() == 300_010 && stderr.ends_with(b"last words"));
-    assert_eq!(puppet.agent.stop(PATIENCE), exit);
+    puppet.agent.stop(PATIENCE);
     assert_eq!(io::read_to_string(&mut puppet.stdout)?.len(), 40_000);
     assert_eq!(puppet.events.try_iter().next(), None);
     Ok(())
@@ -89,7 +90,7 @@ fn a_write_that_fails_is_reported_once() -> Result<()> {
 #[test]
 fn an_agent_that_does_not_read_meets_the_bound_and_can_be_stopped() -> Result<()> {
     let scratch = Scratch::new()?;
-    let Puppet { agent, mut stdout, .. } = Puppet::playing(&scratch, "deaf")?;
+    let Puppet { agent, mut stdout, events } = Puppet::playing(&scratch, "deaf")?;
     let prompt = || vec![b'\n'; 64 << 20];
     for _ in 0..INPUT_BACKLOG_BYTES / (64 << 20) {
         agent.send(prompt())?;
@@ -97,7 +98,9 @@ fn an_agent_that_does_not_read_meets_the_bound_and_can_be_stopped() -> Result<()
     assert_eq!(agent.send(prompt()), Err(InputFull));
     agent.send(b"a cancel still fits".into())?;
     let reading = thread::spawn(move || stdout.read(&mut [0]).ok());
-    assert_eq!(agent.stop(Duration::from_millis(50)), if cfg!(unix) { Exit::Signal(15) } else { Exit::Status(1) });
+    agent.stop(Duration::from_millis(50));
+    let ended = Seen::Exited(if cfg!(unix) { Exit::Signal(15) } else { Exit::Status(1) });
+    assert!(events.iter().any(|seen| seen == ended));
     assert_eq!(reading.join().ok(), Some(Some(0)));
     Ok(())
 }
@@ -121,7 +124,7 @@ fn dropping_ends_every_descendant() -> Result<()> {
 #[test]
 fn orphans_of_a_clean_exit_are_ended() -> Result<()> {
     ends_the_family("family-waits", |puppet| {
-        assert_eq!(puppet.agent.stop(PATIENCE), Exit::Status(0));
+        assert_eq!(puppet.stop(PATIENCE), Some(Exit::Status(0)));
         Ok(())
     })
 }
@@ -129,8 +132,8 @@ fn orphans_of_a_clean_exit_are_ended() -> Result<()> {
 #[test]
 fn orphans_of_an_earlier_crash_are_ended() -> Result<()> {
     ends_the_family("family-dies", |puppet| {
-        puppet.exit()?;
-        assert_eq!(puppet.agent.stop(Duration::MAX), Exit::Status(7));
+        assert_eq!(puppet.exit()?.0, Exit::Status(7));
+        puppet.stop(Duration::MAX);
         Ok(())
     })
 }
@@ -171,12 +174,12 @@ fn a_panic_on_a_helper_thread_becomes_an_event() -> Result<()> {
     let scratch = Scratch::new()?;
     let (sender, panics) = crossbeam_channel::unbounded();
     let sink = move |event: ProcessEvent<'_>| match event {
-        ProcessEvent::Panicked(message) => drop(sender.send(message)),
+        ProcessEvent::Panicked(panic) => drop(sender.send(*panic.downcast::<String>().unwrap_or_default())),
         ProcessEvent::Exited(exit) => panic!("at {exit}"),
         _ => {}
     };
     let (agent, _stdout) = Agent::spawn(&Puppet::launch(&scratch, "echo")?, sink).map_err(anyhow::Error::msg)?;
-    assert_eq!(agent.stop(PATIENCE), Exit::Status(0));
+    agent.stop(PATIENCE);
     assert_eq!(Vec::from_iter(panics), ["at exit status 0"]);
     Ok(())
 }

@@ -28,7 +28,7 @@ pub fn suppress_sigpipe(_pipe: &File) -> io::Result<()> {
         libc::sigaddset(signals.as_mut_ptr(), libc::SIGPIPE);
         libc::pthread_sigmask(libc::SIG_BLOCK, signals.as_ptr(), ptr::null_mut())
     };
-    if code == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(code)) }
+    spawn::check(code)
 }
 
 pub fn await_exit(pid: pid_t) {

@@ -71,7 +71,7 @@ pub fn inspect(pid: pid_t) -> Option<Process> {
 pub fn brand(_pid: pid_t, _mark: &Mark) {}
 
 pub fn is_marked(pid: pid_t, mark: &Mark) -> bool {
-    // The system's limit on arguments and environment together.
+    // ARG_MAX since macOS 11: the call refuses a larger buffer. It leaves out the environment of Apple's own programs.
     let mut buffer = vec![0_u8; 1 << 20];
     let mut length = buffer.len();
     let mut name = [libc::CTL_KERN, libc::KERN_PROCARGS2, pid];

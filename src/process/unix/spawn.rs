@@ -121,8 +121,8 @@ impl<T> Drop for Destroy<T> {
     }
 }
 
-/// The `posix_spawn` family returns its error instead of setting `errno`.
-fn check(code: c_int) -> io::Result<()> {
+/// The `posix_spawn` and `pthread` families return their error instead of setting `errno`.
+pub fn check(code: c_int) -> io::Result<()> {
     if code == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(code)) }
 }
 

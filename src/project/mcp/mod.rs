@@ -6,5 +6,5 @@ mod settings;
 mod tests;
 
 pub use probe::{Reach, probe};
-pub use settings::{Discovery, SERVER_NAME, discover};
-pub(super) use settings::{TOKEN_FILE, TOKEN_VARIABLE};
+pub(super) use settings::TOKEN_FILE;
+pub use settings::{Discovery, discover};

@@ -8,9 +8,9 @@ use crate::project::ini::{Ini, Section};
 use crate::project::text::one_line;
 use crate::project::{Env, Project, files};
 
-pub const SERVER_NAME: &str = "unreal-engine";
+const SERVER_NAME: &str = "unreal-engine";
 pub const TOKEN_FILE: &str = "Saved/MCP/capability-token";
-pub const TOKEN_VARIABLE: &str = "MCP_AUTOMATION_CAPABILITY_TOKEN";
+const TOKEN_VARIABLE: &str = "MCP_AUTOMATION_CAPABILITY_TOKEN";
 const TOKEN_HEADER: &str = "X-MCP-Capability-Token";
 
 const ENGINE_WIRE: &str = "/Script/EngineWire.EngineWireSettings";

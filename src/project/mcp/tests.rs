@@ -75,7 +75,7 @@ fn saved_settings_and_the_environment_win() {
     fixture.write(GAME, format!("{BRIDGE}NativeMCPPort=3100"));
     fixture.write("Saved/Config/MacEditor/Game.ini", format!("NativeMCPPort=1\n{BRIDGE}NativeMCPPort=3200"));
     assert_eq!(describe(discover(&fixture.project, &no_env)), "http://127.0.0.1:3200/mcp");
-    let env = env_of(&[("MCP_NATIVE_PORT", "3300"), (TOKEN_VARIABLE, "from-env")]);
+    let env = env_of(&[("MCP_NATIVE_PORT", "3300"), ("MCP_AUTOMATION_CAPABILITY_TOKEN", "from-env")]);
     assert_eq!(describe(discover(&fixture.project, &env)), "http://127.0.0.1:3300/mcp from-env");
 }
 
