@@ -13,6 +13,8 @@ use crate::redact::{Redactor, is_secret_name};
 /// A full log moves to the same name with `.1` added, replacing the one before.
 const FILE_BYTES: u64 = 8 << 20;
 const ENTRY_BYTES: usize = 64 << 10;
+/// Fields that hold the user's identity, credentials under any name, or output in pieces.
+const LEFT_OUT: [&str; 6] = ["accounts", "authStatus", "headers", "env", "terminal_output", "terminal_output_delta"];
 
 pub struct WireLog {
     path: PathBuf,
@@ -61,22 +63,22 @@ impl WireLog {
 
 /// Streamed text is left out, since the redactor cannot know a secret from one piece of it.
 fn scrub(value: &mut Value, name: &str, is_streamed: bool, redactor: &Redactor) {
-    let is_form_answer = value["action"] == "accept";
     match value {
-        _ if matches!(
-            name,
-            "accounts" | "authStatus" | "headers" | "env" | "terminal_output" | "terminal_output_delta"
-        ) =>
-        {
-            *value = "[left out]".into();
-        }
+        _ if LEFT_OUT.contains(&name) => *value = "[left out]".into(),
         Value::String(text) if is_secret_name(name) || name == "data" || (is_streamed && name == "text") => {
             *text = format!("[{} bytes]", text.len());
         }
         Value::String(text) => *text = label(text, redactor),
         Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, name, is_streamed, redactor)),
-        Value::Object(fields) if is_form_answer => _ = fields.shift_remove("content"),
-        Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| scrub(field, name, is_streamed, redactor)),
+        Value::Object(fields) => {
+            let is_form_answer = fields.get("action").is_some_and(|action| action == "accept");
+            for (name, mut field) in std::mem::take(fields) {
+                if !(is_form_answer && name == "content") {
+                    scrub(&mut field, &name, is_streamed, redactor);
+                    fields.insert(label(&name, redactor), field);
+                }
+            }
+        }
         _ => {}
     }
 }

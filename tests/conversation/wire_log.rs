@@ -24,6 +24,8 @@ fn the_log_shows_both_directions_and_no_secret_whole_or_in_pieces() {
             "tool_call",
             json!({"toolCallId": "t", "title": format!("echo {SECRET}"), "rawInput": {"password": "plain"}}),
         ),
+        update("tool_call", json!({"toolCallId": "u", "rawInput": {"action": "accept", "note": SECRET}})),
+        update("tool_call", json!({"toolCallId": "v", "rawInput": {SECRET: "as a key"}})),
         json!({"jsonrpc": "2.0", "method": "auth/status_update", "params": account}),
     ]);
     let log = std::fs::read_to_string(play.scratch.root().join("wire.jsonl")).unwrap();
