@@ -11,6 +11,20 @@ use super::Project;
 /// A temporary file this old, which nobody has locked, was left by a writer that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
 
+/// A locked file. Closing it would not unlock it while a child that the host has just forked shares the descriptor.
+pub struct UnlockOnDrop(pub File);
+
+impl Drop for UnlockOnDrop {
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
+/// Whether the error only says that there is no such file.
+pub fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 /// UTF-8, or UTF-16 when a byte order mark says so.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -130,7 +144,7 @@ mod tests {
     fn a_read_only_file_is_refused() {
         let fixture = Fixture::new();
         fixture.write("Source/A.cpp", "old");
-        fixture.make_read_only("Source/A.cpp");
+        fixture.set_read_only("Source/A.cpp", true);
         assert_eq!(write_atomic(&fixture.path("Source/A.cpp"), b"new").unwrap_err().to_string(), "it is read-only");
         assert_eq!((fixture.read("Source/A.cpp"), fixture.list("Source").len()), ("old".to_owned(), 1));
     }
@@ -139,7 +153,7 @@ mod tests {
     fn only_abandoned_temporary_files_are_removed() {
         let fixture = Fixture::new();
         let names = [0, 1, 2].map(|slot| format!(".unreal-acp-{slot}.tmp"));
-        names.iter().for_each(|name| fixture.write(&format!("Source/{name}"), "half"));
+        names.iter().for_each(|name| fixture.write(format!("Source/{name}"), "half"));
         let age = |name: &str| {
             let file = File::options().write(true).open(fixture.path("Source").join(name)).unwrap();
             file.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();

@@ -25,7 +25,7 @@ impl Ini {
     pub fn add_file(&mut self, path: &Path) -> io::Result<()> {
         match files::read_bounded(path, MAX_BYTES) {
             Ok(bytes) => self.add_text(&files::decode_text(&bytes)),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+            Err(error) if files::is_missing(&error) => {}
             Err(error) => return Err(error),
         }
         Ok(())
@@ -74,7 +74,7 @@ impl Section<'_> {
     /// The error is the value, when it is neither true nor false.
     pub fn flag(&self, key: &str) -> Result<Option<bool>, String> {
         let Some(value) = self.text(key) else { return Ok(None) };
-        match first_word(&value).to_ascii_lowercase().as_str() {
+        match before_comment(&value).to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" | "1" => Ok(Some(true)),
             "false" | "no" | "off" | "0" => Ok(Some(false)),
             _ => Err(value),
@@ -84,7 +84,7 @@ impl Section<'_> {
     /// The error is the value, when it is not a number from 1 to 65535.
     pub fn port(&self, key: &str) -> Result<Option<u16>, String> {
         let Some(value) = self.text(key) else { return Ok(None) };
-        first_word(&value).parse().ok().filter(|port| *port != 0).map(Some).ok_or(value)
+        before_comment(&value).parse().ok().filter(|port| *port != 0).map(Some).ok_or(value)
     }
 }
 
@@ -104,7 +104,8 @@ pub fn unquote(raw: &str) -> String {
     trim(&value).to_owned()
 }
 
-fn first_word(value: &str) -> &str {
+/// In a flag or a number, a `;` starts a comment also with no space in front.
+fn before_comment(value: &str) -> &str {
     trim(value.split(';').next().unwrap_or_default())
 }
 

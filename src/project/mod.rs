@@ -1,7 +1,8 @@
-//! The Unreal project around the conversation. Whatever touches the disk here blocks, so it runs on helper threads.
+//! The Unreal project around the conversation. What reads or writes files here blocks, and is for helper threads;
+//! `context` and `guard` are quick enough for the engine.
 
 pub mod context;
-pub mod files;
+mod files;
 mod folder;
 pub mod guard;
 pub mod ini;

@@ -1,7 +1,7 @@
 //! A throwaway project for unit tests.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -9,7 +9,8 @@ use super::Project;
 
 pub struct Fixture {
     pub project: Project,
-    folder: TempDir,
+    /// Holds the project and the cache.
+    pub scratch: TempDir,
 }
 
 pub fn no_env(_: &str) -> Option<String> {
@@ -22,25 +23,25 @@ pub fn env_of<'a>(pairs: &'a [(&str, &str)]) -> impl Fn(&str) -> Option<String> 
 
 impl Fixture {
     pub fn new() -> Self {
-        let folder = TempDir::new().unwrap();
+        let scratch = TempDir::new().unwrap();
         // The repository's folder ends OpenCode's search for configuration.
-        fs::create_dir_all(folder.path().join("My Game/.git")).unwrap();
-        let project = Project::open(&folder.path().join("My Game"), Some(&folder.path().join("cache"))).unwrap();
-        Self { project, folder }
+        fs::create_dir_all(scratch.path().join("My Game/.git")).unwrap();
+        let project = Project::open(&scratch.path().join("My Game"), Some(&scratch.path().join("cache"))).unwrap();
+        Self { project, scratch }
     }
 
-    pub fn path(&self, relative: &str) -> PathBuf {
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.project.root().join(relative)
     }
 
     /// A folder beside the project.
     pub fn outside(&self, name: &str) -> PathBuf {
-        let path = self.folder.path().join(name);
+        let path = self.scratch.path().join(name);
         fs::create_dir_all(&path).unwrap();
         path
     }
 
-    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
@@ -58,9 +59,9 @@ impl Fixture {
         names
     }
 
-    pub fn make_read_only(&self, relative: &str) {
+    pub fn set_read_only(&self, relative: &str, is_read_only: bool) {
         let mut permissions = fs::metadata(self.path(relative)).unwrap().permissions();
-        permissions.set_readonly(true);
+        permissions.set_readonly(is_read_only);
         fs::set_permissions(self.path(relative), permissions).unwrap();
     }
 }

@@ -47,6 +47,7 @@ pub fn value_after_name(text: &Text, inside: usize) -> Option<Range<usize>> {
     }
     let front = text.before(inside, NAME_REACH);
     let mut name_start = inside - front.iter().rev().take_while(|&&byte| is_name_byte(byte) || byte == b'.').count();
+    // The letter of an escape such as `\n` is no part of the name.
     if text.before(name_start, 1) == b"\\" && text.starts_word(name_start + 1) {
         name_start += 1;
     }
@@ -162,7 +163,6 @@ impl Assignment<'_> {
                 (is_aes_key || is_credential) && is_generated(value, 16)
             }
             Meaning::Variant => is_generated(value, 16) && !is_wordy(value),
-            Meaning::Password if self.link == Link::Loose => is_generated(value, 8),
             _ if self.link == Link::Loose || (self.link == Link::Spaced && !self.is_quoted) => {
                 is_generated(value, if meaning == Meaning::Password { 8 } else { 16 })
             }

@@ -1,3 +1,5 @@
+//! Terminal escape codes, which agents and their tools leave in text.
+
 use std::borrow::Cow;
 
 const ESCAPE: u8 = 0x1b;

@@ -17,56 +17,16 @@ pub enum Meaning {
 }
 
 /// Words that make `key` after them a secret.
+#[rustfmt::skip]
 const KEY_KINDS: &[&str] = &[
-    "api",
-    "access",
-    "secret",
-    "private",
-    "encryption",
-    "signing",
-    "client",
-    "license",
-    "auth",
-    "master",
-    "account",
-    "app",
-    "aes",
-    "consumer",
-    "shared",
-    "storage",
-    "admin",
-    "service",
-    "deploy",
-    "hmac",
+    "api", "access", "secret", "private", "encryption", "signing", "client", "license", "auth", "master", "account",
+    "app", "aes", "consumer", "shared", "storage", "admin", "service", "deploy", "hmac",
 ];
 /// Words that tell the password of a real system from that of a door in a game.
+#[rustfmt::skip]
 const SYSTEMS: &[&str] = &[
-    "key",
-    "keystore",
-    "store",
-    "db",
-    "database",
-    "sql",
-    "mysql",
-    "postgres",
-    "pg",
-    "redis",
-    "proxy",
-    "server",
-    "admin",
-    "root",
-    "user",
-    "login",
-    "account",
-    "smtp",
-    "ftp",
-    "ssh",
-    "cert",
-    "certificate",
-    "signing",
-    "p",
-    "perforce",
-    "rcon",
+    "key", "keystore", "store", "db", "database", "sql", "mysql", "postgres", "pg", "redis", "proxy", "server", "admin",
+    "root", "user", "login", "account", "smtp", "ftp", "ssh", "cert", "certificate", "signing", "p", "perforce", "rcon",
     "steam",
 ];
 /// Last words for a fact about a secret, which is itself none.

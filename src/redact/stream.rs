@@ -1,8 +1,10 @@
+//! Redaction of text that is still arriving.
+
 use super::Redactor;
 use super::scanner::Scanner;
 
 /// The text is trimmed only once it is this long, so that moving the rest costs little for each chunk.
-const TRIM_AT: usize = 2048;
+pub const TRIM_AT: usize = 2048;
 
 /// Redacts text that comes in chunks. However it is split, the result is that of [`Redactor::redact`].
 #[derive(Clone, Default)]
@@ -46,19 +48,5 @@ impl std::fmt::Debug for RedactStream {
     /// Leaves out the text, which is not redacted.
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.debug_struct("RedactStream").finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_stream_keeps_only_its_end() {
-        let (redactor, mut stream, mut out) = (Redactor::default(), RedactStream::default(), String::new());
-        for _ in 0..TRIM_AT {
-            stream.push(&redactor, "the door opens ", &mut out);
-            assert!(stream.recent.len() < TRIM_AT);
-        }
     }
 }

@@ -1,3 +1,4 @@
+use super::stream::TRIM_AT;
 use super::text::LOOK_AHEAD;
 use super::*;
 
@@ -153,6 +154,15 @@ fn a_long_value_is_hidden_as_it_comes() {
 }
 
 #[test]
+fn a_long_stream_keeps_only_its_end() {
+    let (redactor, mut stream, mut out) = (Redactor::default(), RedactStream::default(), String::new());
+    for _ in 0..TRIM_AT {
+        stream.push(&redactor, "the door opens ", &mut out);
+        assert!(stream.kept() < TRIM_AT);
+    }
+}
+
+#[test]
 fn a_flush_shows_what_is_held_and_the_rest_stays_hidden() {
     let cases = [
         ("token: the", " door", "token: the door"),
@@ -288,7 +298,8 @@ fn near_misses_are_told_apart() {
     let cases = [
         "Token>Fk3Ke9Qw7Lp2 <token >Fk3Ke9Qw7Lp2 token==Fk3Ke9Qw7Lp2",
         "Key=Fk3Ke9Qw7Lp2Zx5C= Key=RkFLRS9mYWtlK0ZBS0UwMTIzNDU2Nzg5ZmFrZUZBS0U0",
-        r"a\npassword=⟦swordfish⟧",
+        r"a\npassword=⟦swordfish⟧ Vault\password=⟦swordfish⟧ a\ndoor_password=swordfish",
+        "{token: Fk3Token9Qw7, token: ⟦Fk3Token9Qw7⟧ token: ⟦fk3token9qw7⟧, token: ⟦Fk3Ke9Qw⟧}",
         "ghp_⟦FAKE0000FAKE0000FAKE⟧-notes sk-⟦FAKE0000FAKE0000FAKE⟧/notes",
     ];
     cases.into_iter().for_each(assert_marked);

@@ -60,7 +60,7 @@ export const UnrealAgentGuardrails = async ({ directory, client }: Host): Promis
       await client.postSessionIdPermissionsPermissionId({ path, body: { response: "reject" } });
     },
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-      const objection = process.env.UNREAL_ACP_GUARD === "off" ? undefined : object(tool, args, directory);
+      const objection = process.env.UNREAL_ACP_GUARD === "off" ? undefined : objectionTo(tool, args, directory);
       if (objection !== undefined) throw new Error(`Blocked by the Unreal guardrail: ${objection}`);
       if (!(tool in READING) && (await isSubAgent(sessionID))) {
         throw new Error("Sub-agents only read and advise. Describe the change, and the primary agent will make it.");
@@ -136,13 +136,13 @@ function matches(pattern: string, name: string): boolean {
   return new RegExp(`^${source.replace(/ \.\*$/, "( .*)?")}$`, "s").test(name);
 }
 
-// The guard
+// The guard. The library has one too, but it sees only what OpenCode asks about, and a rule can allow a tool unasked.
 
 const ASSETS = "must be changed, moved and deleted through the editor or its MCP tools, not as plain files.";
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** Why this call must not run. Only its targets count, never the text that it writes. */
-function object(tool: string, args: Args, root: string): string | undefined {
+function objectionTo(tool: string, args: Args, root: string): string | undefined {
   const text = (key: string): string => (typeof args[key] === "string" ? args[key] : "");
   const place = new Place(root);
   if (tool === "bash") {

@@ -32,8 +32,11 @@ struct List<'a> {
 struct Room(usize);
 
 impl Room {
+    /// Takes the room for a line and `spare` characters more, unless they do not fit.
     fn take(&mut self, line: &str, spare: usize) -> bool {
-        self.0.checked_sub(line.chars().count() + 1 + spare).map(|left| self.0 = left).is_some()
+        let Some(left) = self.0.checked_sub(line.chars().count() + 1 + spare) else { return false };
+        self.0 = left;
+        true
     }
 }
 
@@ -84,7 +87,11 @@ pub fn envelope(
 
     // One item from each list in turn, so that a long list cannot crowd out the others.
     for _ in 0..limits.context_items {
-        if lists.iter_mut().filter_map(|list| list.show_next(&mut room)).count() == 0 {
+        let mut has_shown = false;
+        for list in &mut lists {
+            has_shown |= list.show_next(&mut room);
+        }
+        if !has_shown {
             break;
         }
     }
@@ -105,12 +112,14 @@ impl<'a> List<'a> {
         Self { heading: format!("{key}: {total}"), total, items: Box::new(items), shown: Vec::new() }
     }
 
-    fn show_next(&mut self, room: &mut Room) -> Option<()> {
-        let item = self.items.next().filter(|item| room.take(item, 0));
-        if item.is_none() {
+    /// The list ends at its first item that does not fit.
+    fn show_next(&mut self, room: &mut Room) -> bool {
+        let Some(item) = self.items.next().filter(|item| room.take(item, 0)) else {
             self.items = Box::new(std::iter::empty());
-        }
-        item.map(|item| self.shown.push(item))
+            return false;
+        };
+        self.shown.push(item);
+        true
     }
 }
 

@@ -37,20 +37,20 @@ pub fn in_script(script: &str, place: &mut Place, depth: usize) -> Option<String
 pub fn in_words(words: &[String], listed: &[String], place: &mut Place, depth: usize) -> Option<String> {
     let start = words.iter().position(|word| !is_preamble(word)).filter(|_| depth < MAX_DEPTH)?;
     let (name, arguments) = (program(&words[start]), &words[start + 1..]);
-    let operands = || operands(arguments).chain(listed.iter().map(String::as_str));
-    let asset = |place: &Place| operands().find(|path| place.is_asset(path)).map(str::to_owned);
+    let paths = || operands(arguments).chain(listed.iter().map(String::as_str));
+    let asset = |place: &Place| paths().find(|path| place.is_asset(path)).map(str::to_owned);
     let removed = |place: &Place, paths: &[&str]| {
         paths.iter().find(|path| place.is_asset(path) || place.holds_assets(path)).map(|path| (*path).to_owned())
     };
     match name.as_str() {
         "cd" | "pushd" | "chdir" | "set-location" => {
-            place.enter(operands().next()?);
+            place.enter(paths().next()?);
             None
         }
         "rm" | "rmdir" | "unlink" | "shred" | "trash" | "del" | "erase" | "rd" | "remove-item" | "ri" => {
             // With a filter, the folder is only where the search starts.
             let is_filtered = has_option(arguments, &["-filter", "-include"]);
-            if is_filtered { asset(place) } else { removed(place, &operands().collect::<Vec<_>>()) }
+            if is_filtered { asset(place) } else { removed(place, &paths().collect::<Vec<_>>()) }
         }
         "mv" | "move" | "move-item" | "mi" | "ren" | "rename" | "rename-item" => {
             let (sources, _) = sources_and_destination(arguments);
@@ -63,15 +63,15 @@ pub fn in_words(words: &[String], listed: &[String], place: &mut Place, depth: u
             (adds_asset || place.is_asset(destination)).then(|| destination.to_owned())
         }
         "tee" | "truncate" | "touch" | "patch" | "clear-content" | "new-item" => {
-            self::operands(arguments).find(|path| place.is_asset(path)).map(str::to_owned)
+            operands(arguments).find(|path| place.is_asset(path)).map(str::to_owned)
         }
         "set-content" | "add-content" | "out-file" => {
             let path = value_of(arguments, &["-path", "-literalpath", "-filepath"]);
-            path.or(self::operands(arguments).next()).filter(|path| place.is_asset(path)).map(str::to_owned)
+            path.or(operands(arguments).next()).filter(|path| place.is_asset(path)).map(str::to_owned)
         }
         "sed" | "perl" if arguments.iter().any(|word| is_in_place(word)) => {
             // `s/old/New.umap/` is the script.
-            operands().find(|path| !path.ends_with('/') && place.is_asset(path)).map(str::to_owned)
+            paths().find(|path| !path.ends_with('/') && place.is_asset(path)).map(str::to_owned)
         }
         "dd" => arguments.iter().filter_map(|w| w.strip_prefix("of=")).find(|p| place.is_asset(p)).map(str::to_owned),
         "curl" | "wget" | "invoke-webrequest" => {
@@ -140,29 +140,11 @@ fn printed_paths(words: &[String]) -> Vec<String> {
 
 /// What can stand before the program: keywords, assignments, and wrappers with their options.
 fn is_preamble(word: &str) -> bool {
+    #[rustfmt::skip]
     const WORDS: [&str; 22] = [
-        "if",
-        "then",
-        "else",
-        "do",
-        "while",
-        "!",
-        "{",
-        "{}",
-        "sudo",
-        "env",
-        "command",
-        "exec",
-        "time",
-        "nohup",
-        "nice",
-        "timeout",
-        "xargs",
-        "call",
-        "busybox",
-        "foreach-object",
-        "foreach",
-        "%",
+        "if", "then", "else", "do", "while", "!", "{", "{}",
+        "sudo", "env", "command", "exec", "time", "nohup", "nice", "timeout", "xargs", "call", "busybox",
+        "foreach-object", "foreach", "%",
     ];
     is_one_of(word, &WORDS) || word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || assignment(word).is_some()
 }

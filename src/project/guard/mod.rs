@@ -1,4 +1,6 @@
 //! Refuses requests that would change Unreal's binary assets as plain files. A guard rail, not a sandbox.
+//!
+//! The kit's plugin has the same rules, for the calls that OpenCode makes without asking.
 
 mod commands;
 mod shell;
@@ -12,23 +14,10 @@ use self::targets::Place;
 use super::Project;
 use super::text::one_line;
 
+#[rustfmt::skip]
 const PATH_KEYS: [&str; 16] = [
-    "path",
-    "paths",
-    "file",
-    "files",
-    "filepath",
-    "filename",
-    "absolutepath",
-    "relativepath",
-    "targetfile",
-    "source",
-    "sourcepath",
-    "destination",
-    "destinationpath",
-    "oldpath",
-    "newpath",
-    "movepath",
+    "path", "paths", "file", "files", "filepath", "filename", "absolutepath", "relativepath", "targetfile",
+    "source", "sourcepath", "destination", "destinationpath", "oldpath", "newpath", "movepath",
 ];
 /// With one of these beside a path, a tool writes a file whatever kind it claims.
 const WRITING_KEYS: [&str; 5] = ["content", "oldstring", "newstring", "edits", "filetext"];

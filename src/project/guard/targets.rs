@@ -47,19 +47,12 @@ impl Place {
 
     /// Whether removing this folder, or what this pattern matches, takes the project's assets with it.
     pub fn holds_assets(&self, path: &str) -> bool {
-        let mut parts = resolve(&self.current, path);
-        let is_pattern = |name: &String| name.contains(['*', '?']);
-        if let Some(first) = parts.iter().position(is_pattern) {
-            let name = &parts[parts.len() - 1];
-            let matches_any_file = name.ends_with(".*") || name.ends_with('*') && !name.contains('.');
-            let is_narrow = name.contains(|c| !matches!(c, '*' | '.')) && !self.is_content(&parts[..first]);
-            if !matches_any_file || is_narrow {
-                return false;
-            }
-            parts.truncate(first);
+        if path.trim().is_empty() {
+            return false;
         }
-        if path.trim().is_empty() || parts.len() <= self.root.len() {
-            return !path.trim().is_empty() && same(&parts, &self.root[..parts.len()]);
+        let Some(parts) = self.without_pattern(resolve(&self.current, path)) else { return false };
+        if parts.len() <= self.root.len() {
+            return same(&parts, &self.root[..parts.len()]);
         }
         let Some(inner) = self.within(&parts) else { return false };
         if is_generated(inner) {
@@ -75,10 +68,21 @@ impl Place {
         }
     }
 
+    /// For a pattern that can match assets, the folder that it searches. Any other pattern gives `None`.
+    fn without_pattern(&self, mut parts: Vec<String>) -> Option<Vec<String>> {
+        let Some(first) = parts.iter().position(|name| name.contains(['*', '?'])) else { return Some(parts) };
+        let name = parts.pop()?;
+        parts.truncate(first);
+        let matches_any_extension = name.ends_with(".*") || name.ends_with('*') && !name.contains('.');
+        let matches_any_name = name.chars().all(|c| matches!(c, '*' | '.'));
+        (matches_any_extension && (matches_any_name || self.is_content(&parts))).then_some(parts)
+    }
+
     fn is_content(&self, parts: &[String]) -> bool {
         self.within(parts).is_some_and(|inner| inner.iter().any(|name| name.eq_ignore_ascii_case("content")))
     }
 
+    /// The names below the project's folder, for a path inside it.
     fn within<'a>(&self, parts: &'a [String]) -> Option<&'a [String]> {
         let (start, inner) = parts.split_at_checked(self.root.len())?;
         same(start, &self.root).then_some(inner)
@@ -87,7 +91,7 @@ impl Place {
     /// `None` when the folder is too large to tell.
     fn finds_asset(&self, folder: &Path) -> Option<bool> {
         for entry in WalkDir::new(folder).into_iter().flatten() {
-            self.spend()?;
+            self.spend_lookup()?;
             if is_asset_name(&entry.file_name().to_string_lossy()) {
                 return Some(true);
             }
@@ -98,7 +102,7 @@ impl Place {
     /// Only inside the project: a look at a network path could take seconds.
     fn on_disk(&self, parts: &[String]) -> Option<PathBuf> {
         self.within(parts)?;
-        self.spend()?;
+        self.spend_lookup()?;
         let has_drive = parts.first().is_some_and(|first| first.ends_with(':'));
         let start = if has_drive {
             ""
@@ -110,7 +114,8 @@ impl Place {
         Some(format!("{start}{}", parts.join("/")).into())
     }
 
-    fn spend(&self) -> Option<()> {
+    /// `None` once the look-ups are used up.
+    fn spend_lookup(&self) -> Option<()> {
         self.lookups.get().checked_sub(1).map(|left| self.lookups.set(left))
     }
 }

@@ -3,6 +3,8 @@
 pub const FOLDER: &str = ".opencode";
 pub const PRIMARY_AGENT: &str = "agents/unreal-agent.md";
 pub const PLUGIN: &str = "plugins/unreal-agent-guardrails.ts";
+/// The most that is read of a file in [`FOLDER`], or of OpenCode's configuration.
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
 
 /// The primary agent's method in brief, for agents that do not read `.opencode`.
 pub const SHORT_PLAYBOOK: &str = include_str!("../../../kit/short-playbook.md");

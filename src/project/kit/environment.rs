@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::contents::{FOLDER, PLUGIN, SHORT_PLAYBOOK};
-use super::opencode::{CONTENT_VARIABLE, Config, Object, PERMISSION_VARIABLE, merge, parse};
-use super::survey::{Survey, plugin_switch};
+use super::contents::{FOLDER, MAX_FILE_BYTES, PLUGIN, SHORT_PLAYBOOK};
+use super::opencode::{CONTENT_VARIABLE, Config, Object, PERMISSION_VARIABLE, merge, parse, plugin_switch};
+use super::survey::Survey;
 use crate::project::text::one_line;
 use crate::project::{Env, Project, files};
 
@@ -41,6 +41,7 @@ pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<Str
             merge(&mut content, settings);
             variables.push((CONTENT_VARIABLE.to_owned(), Value::from(content).to_string()));
         }
+        // What the user put there cannot be merged into, so only the rules are passed.
         None => {
             let mut rules = config.rules();
             add(&mut rules, settings.remove("permission").unwrap_or_default());
@@ -52,13 +53,15 @@ pub fn build(project: &Project, survey: &Survey, env: Env, notices: &mut Vec<Str
 
 /// With any plugin, OpenCode waits for npm to install a package, which takes minutes offline. Ours needs no package.
 fn npm_limits(project: &Project, config: &Config, env: Env) -> Vec<(String, String)> {
-    let plugin = files::read_bounded(&project.root().join(FOLDER).join(PLUGIN), 4 << 20);
+    let plugin = files::read_bounded(&project.root().join(FOLDER).join(PLUGIN), MAX_FILE_BYTES);
     let imports_package = plugin.is_ok_and(|text| memchr::memmem::find(&text, b"@opencode-ai/").is_some());
-    let limits: &[(&str, &str)] = match config.has_other_code || imports_package {
-        _ if plugin_switch(env).is_some() => &[],
-        true => &[("npm_config_fetch_retries", "0"), ("npm_config_fetch_timeout", "5000")],
+    let limits: &[(&str, &str)] = if plugin_switch(env).is_some() {
+        &[]
+    } else if config.has_other_code || imports_package {
+        &[("npm_config_fetch_retries", "0"), ("npm_config_fetch_timeout", "5000")]
+    } else {
         // No URL, so the install fails at once. Packages of every other scope install as usual.
-        false => &[("npm_config_@opencode-ai:registry", "none")],
+        &[("npm_config_@opencode-ai:registry", "none")]
     };
     let unset = limits.iter().filter(|(name, _)| env(name).or_else(|| env(&name.to_ascii_uppercase())).is_none());
     let mut variables: Vec<_> = unset.map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();
@@ -75,7 +78,7 @@ fn add_fallback(settings: &mut Object, config: &Config) {
     let is_known = config.unreadable.is_empty();
     let action = if is_known { "ask" } else { "deny" };
     let ours = GUARDED.map(|tool| (tool, action)).into_iter().chain([("plan_e*", "deny")]);
-    let theirs = config.rules().into_iter().filter(|(tool, rule)| is_known && !(tool == "*" && rule == "allow"));
+    let theirs = config.overriding_rules().filter(|_| is_known);
     // A sub-agent's question never reaches the user, and only the plugin can take its questions away.
     let no_sub_agents = ("task".to_owned(), "deny".into());
     let mut rules = Object::new();

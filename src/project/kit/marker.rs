@@ -6,7 +6,7 @@ use super::opencode;
 pub const VERSION: u64 = 1;
 const KEY: &str = "unreal_agent_studio_kit_version";
 
-/// The primary agent's file had these before it had a marker.
+/// The UnrealAgent plugin wrote the primary agent's file with one of these, and no marker.
 const LEGACY_LINES: [&str; 4] = [
     "description: Unreal Editor specialist with live MCP control",
     "description: Unreal Editor game production director with live MCP control",
@@ -23,7 +23,8 @@ pub fn version(path: &str, text: &str) -> Option<u64> {
         let front_matter = lines.take_while(|line| first == "---" && *line != "---");
         front_matter.map(|line| line.trim_start_matches('#')).find_map(read)
     } else {
-        first.strip_prefix("//").and_then(read).or_else(|| path.ends_with(".json").then(|| json_key(text))?)
+        let in_comment = first.strip_prefix("//").and_then(read);
+        if path.ends_with(".json") { in_comment.or_else(|| json_key(text)) } else { in_comment }
     };
     let is_legacy_line = |line: &str| LEGACY_LINES.iter().any(|legacy| line.trim().starts_with(legacy));
     marked.or_else(|| (path == PRIMARY_AGENT && text.lines().any(is_legacy_line)).then_some(0))

@@ -1,17 +1,16 @@
 //! OpenCode's configuration, from the files and variables that OpenCode reads and in its order.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::contents::{FOLDER, PLUGIN};
-use super::survey::is_on;
+use super::contents::{FOLDER, MAX_FILE_BYTES, PLUGIN};
 use crate::project::{Env, Project, files};
 
 pub const CONTENT_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 pub const PERMISSION_VARIABLE: &str = "OPENCODE_PERMISSION";
+const NO_PROJECT_VARIABLE: &str = "OPENCODE_DISABLE_PROJECT_CONFIG";
 const NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 
 pub type Object = Map<String, Value>;
@@ -54,9 +53,7 @@ impl Config {
         let mut config = Self::default();
         let variable = |name: &str| env(name).filter(|value| !value.is_empty());
         let global = user_folder(env, "XDG_CONFIG_HOME", ".config");
-        let mut ancestors: Vec<&Path> = project.root().ancestors().collect();
-        let top = ancestors.iter().position(|folder| folder.join(".git").exists()).unwrap_or(ancestors.len());
-        ancestors.truncate(if is_on(env, "OPENCODE_DISABLE_PROJECT_CONFIG") { 0 } else { top + 1 });
+        let ancestors = if is_on(env, NO_PROJECT_VARIABLE) { Vec::new() } else { up_to_repository(project.root()) };
         let personal = [home(env).map(|home| home.join(FOLDER)), variable("OPENCODE_CONFIG_DIR").map(PathBuf::from)];
 
         if let Some(global) = &global {
@@ -90,13 +87,16 @@ impl Config {
         rules_of(&self.merged)
     }
 
+    /// The top-level rules that win over the kit's: all but a blanket allow.
+    pub fn overriding_rules(&self) -> impl Iterator<Item = (String, Value)> {
+        self.rules().into_iter().filter(|(tool, rule)| !(tool == "*" && rule == "allow"))
+    }
+
     /// The rules that let the shell, edits or the editor's tools run without any question.
     pub fn waivers(&self) -> Vec<String> {
         let is_guarded = |tool: &str| ["bash", "edit", "unreal", "*", "?"].iter().any(|start| tool.starts_with(start));
         let is_waiver = |(tool, rule): &(String, Value)| is_guarded(tool) && rule.get("*").unwrap_or(rule) == "allow";
-        // The kit's rules come after a blanket allow at the top level, but not after an agent's.
-        let top_level = self.rules().into_iter().filter(|(tool, rule)| !(tool == "*" && rule == "allow"));
-        top_level.chain(agent_rules(&self.merged)).filter(is_waiver).map(|(tool, _)| tool).collect()
+        self.overriding_rules().chain(agent_rules(&self.merged)).filter(is_waiver).map(|(tool, _)| tool).collect()
     }
 
     /// Whether an agent or a command of this name is defined, in a configuration file or in its own.
@@ -111,8 +111,8 @@ impl Config {
     }
 
     fn add_file(&mut self, path: &Path, is_project: bool) {
-        match files::read_bounded(path, 4 << 20) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+        match files::read_bounded(path, MAX_FILE_BYTES) {
+            Err(error) if files::is_missing(&error) => {}
             read => {
                 let layer = read.ok().and_then(|bytes| parse(&files::decode_text(&bytes)));
                 self.add(&path.to_string_lossy(), layer, is_project);
@@ -142,8 +142,8 @@ impl Config {
 
     fn add_folder(&mut self, project: &Project, folder: &Path, is_project: bool) {
         let ours = project.root().join(FOLDER).join(PLUGIN);
-        let listings = ["plugin", "plugins", "tool", "tools"].map(|kind| fs::read_dir(folder.join(kind)));
-        let paths = listings.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
+        let entries_of = |kind| fs::read_dir(folder.join(kind)).into_iter().flatten().flatten();
+        let paths = ["plugin", "plugins", "tool", "tools"].into_iter().flat_map(entries_of).map(|entry| entry.path());
         for path in paths.filter(|path| *path != ours && path.extension().is_some_and(|e| e == "js" || e == "ts")) {
             self.has_other_code = true;
             if is_project {
@@ -182,10 +182,28 @@ pub fn merge(base: &mut Object, layer: Object) {
     }
 }
 
+/// The variable that keeps OpenCode from loading the project's plugins.
+pub fn plugin_switch(env: Env) -> Option<&'static str> {
+    ["OPENCODE_PURE", NO_PROJECT_VARIABLE].into_iter().find(|name| is_on(env, name))
+}
+
+fn is_on(env: Env, name: &str) -> bool {
+    env(name).is_some_and(|value| matches!(value.to_ascii_lowercase().as_str(), "1" | "true" | "yes" | "y" | "on"))
+}
+
 /// OpenCode uses the XDG folders on every system.
 pub fn user_folder(env: Env, variable: &str, default: &str) -> Option<PathBuf> {
     let base = env(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
     Some(base.or_else(|| Some(home(env)?.join(default)))?.join("opencode"))
+}
+
+/// The folder and those above it, as far as the root of its git repository.
+fn up_to_repository(folder: &Path) -> Vec<&Path> {
+    let mut folders: Vec<&Path> = folder.ancestors().collect();
+    if let Some(root) = folders.iter().position(|folder| folder.join(".git").exists()) {
+        folders.truncate(root + 1);
+    }
+    folders
 }
 
 fn home(env: Env) -> Option<PathBuf> {

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 
-use super::contents::{FILES, FOLDER, KitFile, PLUGIN};
+use super::contents::{FILES, FOLDER, KitFile, MAX_FILE_BYTES, PLUGIN};
 use super::marker;
+use super::opencode::plugin_switch;
 use crate::project::{Env, Project, files};
-
-const MAX_FILE_BYTES: u64 = 4 << 20;
 
 pub enum State {
     Current,
@@ -86,15 +85,7 @@ impl Survey {
     }
 }
 
-/// The variable that keeps OpenCode from loading the project's plugins.
-pub fn plugin_switch(env: Env) -> Option<&'static str> {
-    ["OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"].into_iter().find(|name| is_on(env, name))
-}
-
-pub fn is_on(env: Env, name: &str) -> bool {
-    env(name).is_some_and(|value| matches!(value.to_ascii_lowercase().as_str(), "1" | "true" | "yes" | "y" | "on"))
-}
-
+/// Kit files as a notice names them.
 pub fn names(paths: &[&str]) -> String {
     if paths.len() == FILES.len() {
         return format!("its files in {FOLDER}");

@@ -16,7 +16,7 @@ fn in_kit(path: &str) -> String {
 }
 
 fn is_current(fixture: &Fixture, path: &str) -> bool {
-    fs::read(fixture.path(&in_kit(path))).unwrap()
+    fs::read(fixture.path(in_kit(path))).unwrap()
         == FILES.iter().find(|file| file.path == path).unwrap().text.as_bytes()
 }
 
@@ -48,8 +48,8 @@ fn an_install_is_silent_and_the_next_touches_nothing() {
     assert_eq!((first.notices.len(), &content(&first)["permission"]["bash* *"]), (0, &json!("ask")));
     assert!(FILES.iter().all(|file| is_current(&fixture, file.path)));
 
-    fixture.write(&in_kit(PLUGIN), fixture.read(&in_kit(PLUGIN)).replace('\n', "\r\n"));
-    fixture.make_read_only(&in_kit(PLUGIN));
+    fixture.write(in_kit(PLUGIN), fixture.read(&in_kit(PLUGIN)).replace('\n', "\r\n"));
+    fixture.set_read_only(&in_kit(PLUGIN), true);
     let times = || -> Vec<_> {
         WalkDir::new(fixture.path(FOLDER))
             .into_iter()
@@ -72,7 +72,7 @@ fn managed_files_are_backed_up_and_replaced() {
     ];
     let fixture = Fixture::new();
     for (path, old) in &managed {
-        fixture.write(&in_kit(path), old);
+        fixture.write(in_kit(path), old);
         let notices = install(&fixture.project, &no_env).notices;
         assert!(is_current(&fixture, path) && notices.len() == 1 && notices[0].contains(path), "{path} {notices:?}");
     }
@@ -94,9 +94,9 @@ fn other_files_stay_and_are_named() {
     ];
     for (path, text, reason) in kept {
         let fixture = Fixture::new();
-        fixture.write(&in_kit(path), &text);
+        fixture.write(in_kit(path), &text);
         if reason == "read-only" {
-            fixture.make_read_only(&in_kit(path));
+            fixture.set_read_only(&in_kit(path), true);
         }
         let notices = install(&fixture.project, &no_env).notices;
         assert!(notices.len() == 1 && notices[0].contains(path) && notices[0].contains(reason), "{notices:?}");
@@ -108,7 +108,7 @@ fn other_files_stay_and_are_named() {
 fn a_file_that_cannot_be_backed_up_stays() {
     let fixture = Fixture::new();
     let edited = format!("---\n{MARKER}\n---\nmine");
-    fixture.write(&in_kit(COMMAND), &edited);
+    fixture.write(in_kit(COMMAND), &edited);
     fixture.write("not a folder", "");
     let project = Project::open(fixture.project.root(), Some(&fixture.path("not a folder"))).unwrap();
     assert!(install(&project, &no_env).notices[0].contains("no backup could be made"));

@@ -45,6 +45,7 @@ struct Stored {
     is_read_only: bool,
 }
 
+/// When the folder last changed, or 0 when there is none.
 pub fn stamp(folder: &Folder) -> u64 {
     let modified = folder.path(NAME).and_then(fs::metadata).and_then(|metadata| metadata.modified());
     modified.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map_or(0, |age| age.as_nanos() as u64)

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::{FOLDER, compact_time, unique_id};
+use crate::project::Project;
+use crate::project::files::{self, UnlockOnDrop};
 use crate::project::text::now;
-use crate::project::{Project, files};
 
 const MAX_JSON_BYTES: u64 = 1 << 20;
 /// An editor that is stopped in a debugger can hold the lock for ever.
@@ -20,15 +21,6 @@ const LOCK_WAIT: Duration = Duration::from_secs(5);
 pub struct Folder {
     project: Project,
     pub notices: Vec<String>,
-}
-
-pub struct Lock(File);
-
-impl Drop for Lock {
-    // Closing is not enough while a child that the host has just forked still shares the file.
-    fn drop(&mut self) {
-        _ = self.0.unlock();
-    }
 }
 
 pub fn cannot_write(name: &str) -> impl Fn(io::Error) -> String {
@@ -45,7 +37,7 @@ impl Folder {
     }
 
     /// Creates the folder and waits for other writers.
-    pub fn lock(&self) -> Result<Lock, String> {
+    pub fn lock(&self) -> Result<UnlockOnDrop, String> {
         let folder = self.path("").map_err(cannot_write(""))?;
         fs::create_dir_all(folder).map_err(cannot_write(""))?;
         let file = self.path(".lock").and_then(|path| match File::create_new(&path) {
@@ -64,7 +56,7 @@ impl Folder {
             }
             thread::sleep(Duration::from_millis(1));
         }
-        Ok(Lock(file))
+        Ok(UnlockOnDrop(file))
     }
 
     /// Without the lock. Whatever cannot be read is empty.

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::evidence::Tally;
 use self::folder::Folder;
 use super::Project;
-use super::text::{both_ends, now, one_line};
-use crate::model::Evidence;
+use super::text::{now, one_line};
+use crate::model::{Evidence, both_ends};
 use crate::redact::Redactor;
 
 pub const FOLDER: &str = "Saved/UnrealAgent";

@@ -50,7 +50,7 @@ fn an_existing_ledger_is_continued() {
     let fixture = Fixture::new();
     fixture.write(STATE_FILE, utf16(r#"{"version":"1","latestSummary":"Earlier","theirs":"kept"}"#));
     fixture.write(DECISIONS, "- without a line end");
-    fixture.write(&format!("{EVIDENCE}/20260101-000000-event-{}.json", "A".repeat(32)), "{}");
+    fixture.write(format!("{EVIDENCE}/20260101-000000-event-{}.json", "A".repeat(32)), "{}");
     let mut ledger = Ledger::open(&fixture.project);
     assert_eq!(ledger.summary(), LedgerSummary { entries: 1, latest: "Earlier".into() });
     ledger.decide(&[("allowed", "make".into())], &Redactor::new([])).unwrap();
@@ -72,7 +72,7 @@ fn entries_are_redacted_before_they_are_cut() {
     .unwrap();
     let entry = &evidence(&fixture)[0].1;
     let details = entry["details"].as_str().unwrap();
-    assert!(details.len() < DETAILS_BYTES + 64 && details.starts_with("start") && details.ends_with("end"));
+    assert!(details.len() <= DETAILS_BYTES && details.starts_with("start") && details.ends_with("end"));
     assert!(!format!("{entry:?}{}{}", fixture.read(DECISIONS), fixture.read(STATE_FILE)).contains("9f2c"));
 }
 
@@ -91,7 +91,7 @@ fn a_damaged_file_is_set_aside() {
 #[test]
 fn old_evidence_is_pruned_and_other_files_stay() {
     let fixture = Fixture::new();
-    fixture.write(&format!("{EVIDENCE}/notes.json"), "mine");
+    fixture.write(format!("{EVIDENCE}/notes.json"), "mine");
     let mut ledger = Ledger { max_evidence_bytes: 8 * 4096, ..Ledger::open(&fixture.project) };
     (0..9).for_each(|turn| record(&mut ledger, &turn.to_string(), "").unwrap());
     let kept: String = evidence(&fixture).iter().map(|(_, entry)| entry["summary"].as_str().unwrap()).collect();
@@ -144,7 +144,7 @@ fn only_recent_agents_sessions_are_remembered() {
 fn a_read_only_file_is_named_and_the_rest_is_written() {
     let fixture = Fixture::new();
     fixture.write(DECISIONS, "- old\n");
-    fixture.make_read_only(DECISIONS);
+    fixture.set_read_only(DECISIONS, true);
     let error = record(&mut Ledger::open(&fixture.project), "turn", "").unwrap_err();
     assert_eq!(error, format!("The evidence ledger cannot write {DECISIONS}: it is read-only."));
     assert_eq!((fixture.read(DECISIONS).as_str(), evidence(&fixture).len()), ("- old\n", 1));

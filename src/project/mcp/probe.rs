@@ -42,6 +42,7 @@ pub fn probe(server: &McpServer, timeout: Duration) -> Result<Reach, String> {
 fn header_map(headers: &[(String, String)]) -> Option<HeaderMap> {
     let parse =
         |(name, value): &(String, String)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
+    // A `HeaderMap` panics when it grows too large.
     headers.iter().take(256).map(parse).collect()
 }
 

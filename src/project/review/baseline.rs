@@ -2,80 +2,28 @@
 //!
 //! Each running editor holds a baseline folder of its own, by a lock, so none can remove what another needs.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
-use std::time::SystemTime;
 use std::{fs, iter};
-
-use serde::{Deserialize, Serialize};
 
 use super::lock::Lock;
 use super::os::{self, Kind, Stamp};
 use super::pack::{Hash, Pack, Table};
 use super::scope::Class;
 use super::sealed;
+use super::snapshot::{Content, Entry, Files, Snapshot, TurnStart};
 use super::store::{BASELINE_PREFIX, Bounds};
-use super::walk::{Tree, Unseen};
+use super::walk::Tree;
 
 const INDEX: &str = "index";
 const TURN_PREFIX: &str = "turn-";
-/// Compaction copies from one to the other, so that the index always names a whole pack.
-const PACKS: [&str; 2] = ["a.pack", "b.pack"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Content {
-    Bytes(Hash),
-    /// The hash of the link's target path.
-    Link(Hash),
-    TooLarge,
-    Unreadable,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
-    pub stamp: Stamp,
-    pub content: Content,
-    /// False when the file was read in the tick of its last change: another edit could have kept the stamp.
-    is_settled: bool,
-}
-
-impl Entry {
-    pub fn differs_from(&self, other: &Self) -> bool {
-        match (self.content, other.content) {
-            (Content::Bytes(ours), Content::Bytes(theirs)) => ours != theirs || self.stamp.mode != other.stamp.mode,
-            (Content::Link(ours), Content::Link(theirs)) => ours != theirs,
-            _ => self.stamp != other.stamp,
-        }
-    }
-
-    pub fn hash(&self) -> Option<Hash> {
-        if let Content::Bytes(hash) = self.content { Some(hash) } else { None }
-    }
-}
-
-type Files = HashMap<OsString, Entry>;
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Snapshot {
-    pub files: Files,
-    pub folders: HashSet<OsString>,
-    pub unseen: Unseen,
-}
-
-/// An open turn. The earlier contents of the files are kept for as long as it lives.
-pub struct TurnStart {
-    pub(super) label: String,
-    pub(super) began: SystemTime,
-    pub(super) snapshot: Arc<Snapshot>,
-}
-
-impl TurnStart {
-    pub fn began(&self) -> SystemTime {
-        self.began
-    }
+/// There are two packs. Compaction copies from one to the other, so that the index always names a whole one.
+fn pack_path(folder: &Path, is_second: bool) -> PathBuf {
+    folder.join(if is_second { "b.pack" } else { "a.pack" })
 }
 
 pub struct Baseline {
@@ -106,17 +54,17 @@ impl Baseline {
             number += 1;
         };
         let resumed = sealed::read::<(bool, Table, Files)>(&folder.join(INDEX)).and_then(|(second, table, files)| {
-            let pack = Pack::resume(&folder.join(PACKS[usize::from(second)]), table, bounds.pack_bytes).ok()?;
+            let pack = Pack::resume(&pack_path(&folder, second), table, bounds.pack_bytes).ok()?;
             Some((second, pack, files))
         });
         let (uses_second_pack, pack, files) = match resumed {
             Some(resumed) => resumed,
             None => {
                 _ = fs::remove_file(folder.join(INDEX));
-                (false, Pack::create(&folder.join(PACKS[0]), bounds.pack_bytes)?, Files::new())
+                (false, Pack::create(&pack_path(&folder, false), bounds.pack_bytes)?, Files::new())
             }
         };
-        _ = fs::remove_file(folder.join(PACKS[usize::from(!uses_second_pack)]));
+        _ = fs::remove_file(pack_path(&folder, !uses_second_pack));
         lock.mark_used();
         let latest = Arc::new(Snapshot { files, ..Snapshot::default() });
         let (lent, turn_files, interrupted) = Default::default();
@@ -233,8 +181,8 @@ impl Baseline {
         let waste = self.pack.size() - needed_bytes;
         let is_nearly_full = !self.pack.has_room_for(bounds.waste_bytes);
         if waste > bounds.waste_bytes && (waste > needed_bytes || is_nearly_full) {
-            let [old, new] =
-                [false, true].map(|flip| self.folder.join(PACKS[usize::from(self.uses_second_pack ^ flip)]));
+            let old = pack_path(&self.folder, self.uses_second_pack);
+            let new = pack_path(&self.folder, !self.uses_second_pack);
             let compacted = Pack::create(&new, bounds.pack_bytes).and_then(|pack| self.compact(tree, &needed, pack));
             _ = fs::remove_file(if compacted.is_ok() { old } else { new });
             tree.check_stop().map_err(io::Error::other)?;

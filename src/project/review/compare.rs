@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 
-use super::baseline::{Content, Entry, Snapshot};
 use super::pack::Pack;
 use super::record::{Change, Record, Version, kind_of};
+use super::snapshot::{Content, Entry, Snapshot};
 use super::walk::Tree;
 use crate::diff;
 use crate::model::Undoable;
@@ -36,7 +36,7 @@ pub fn folders_only_in(this: &Snapshot, other: &Snapshot) -> Vec<OsString> {
 }
 
 /// Counts each file's lines and copies both its versions from `baseline` to the set's own pack, if there is one.
-pub fn describe(
+pub fn record_changes(
     tree: &Tree,
     differences: &[Difference],
     baseline: &mut Pack,
@@ -53,14 +53,14 @@ pub fn describe(
         if [before, after].iter().flatten().any(|entry| entry.content == Content::TooLarge) {
             change.undoable = Undoable::TooLarge;
         } else if let (Some(old), Some(new)) = (load(baseline, before), load(baseline, after)) {
-            if let (Some(old), Some(new)) = (as_text(&old.1), as_text(&new.1)) {
+            if let (Some(old), Some(new)) = (as_text(&old.bytes), as_text(&new.bytes)) {
                 (change.added, change.removed) = diff::count(&old, &new);
             }
-            let mut keep = |(version, bytes): &(Option<Version>, Vec<u8>)| {
+            let mut keep = |Side { version, bytes }: &Side| {
                 pack.as_mut().is_some_and(|pack| version.is_none_or(|version| pack.put(version.hash, bytes).is_ok()))
             };
             if keep(&old) && keep(&new) {
-                (change.undoable, change.before, change.after) = (Undoable::Yes, old.0, new.0);
+                (change.undoable, change.before, change.after) = (Undoable::Yes, old.version, new.version);
             }
         }
         record.changes.push(change);
@@ -68,12 +68,19 @@ pub fn describe(
     Ok(())
 }
 
-/// One side of a change, unless its content is not there. An absent file has no version and no bytes.
-fn load(baseline: &mut Pack, entry: Option<&Entry>) -> Option<(Option<Version>, Vec<u8>)> {
-    let Some(entry) = entry else { return Some((None, Vec::new())) };
+/// A file before or after its change. An absent one has no version and no bytes.
+#[derive(Default)]
+struct Side {
+    version: Option<Version>,
+    bytes: Vec<u8>,
+}
+
+/// `None` when the content is not there.
+fn load(baseline: &mut Pack, entry: Option<&Entry>) -> Option<Side> {
+    let Some(entry) = entry else { return Some(Side::default()) };
     let hash = entry.hash()?;
     match baseline.get(hash) {
-        Ok(bytes) => Some((Some(Version { hash, mode: entry.stamp.mode }), bytes)),
+        Ok(bytes) => Some(Side { version: Some(Version { hash, mode: entry.stamp.mode }), bytes }),
         Err(_) => {
             baseline.forget(hash);
             None

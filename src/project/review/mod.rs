@@ -16,6 +16,7 @@
 mod assets;
 mod baseline;
 mod compare;
+mod disk;
 mod fault;
 mod lock;
 mod os;
@@ -24,6 +25,7 @@ mod plan;
 mod record;
 mod scope;
 mod sealed;
+mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -37,14 +39,14 @@ use std::time::SystemTime;
 
 pub use assets::AssetWatch;
 use baseline::Baseline;
-pub use baseline::TurnStart;
 use plan::Goal;
 use record::{Change, Record};
+pub use snapshot::TurnStart;
 use store::Store;
-pub use walk::MAX_FILE_BYTES;
 use walk::{Tree, shown};
 
 use super::Project;
+use super::text::one_line;
 use crate::diff;
 use crate::model::{ChangeSet, FileChange, FileDiff};
 use crate::redact::Redactor;
@@ -118,7 +120,7 @@ impl Review {
             if let Ok(locked) = store.lock(tree)
                 && let Ok((id, mut pack)) = locked.begin_set()
             {
-                compare::describe(tree, &differences, &mut baseline.pack, Some(&mut pack), &mut record)?;
+                compare::record_changes(tree, &differences, &mut baseline.pack, Some(&mut pack), &mut record)?;
                 (record.id, record.table) = (id, pack.table().clone());
                 if pack.flush().and_then(|()| locked.write_record(&record)).is_err() {
                     record.id = 0;
@@ -127,7 +129,7 @@ impl Review {
                 locked.prune();
             }
             if record.id == 0 {
-                compare::describe(tree, &differences, &mut baseline.pack, None, &mut record)?;
+                compare::record_changes(tree, &differences, &mut baseline.pack, None, &mut record)?;
             }
         }
         drop(old);
@@ -228,8 +230,6 @@ fn claimed<'a>(baseline: &'a mut Option<Baseline>, store: &Store) -> Result<&'a 
     Ok(baseline.insert(ours))
 }
 
-/// The start of `text`, on one line.
 fn short_label(text: &str) -> String {
-    let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-    words.flat_map(str::chars).take(MAX_LABEL_CHARS).collect()
+    one_line(text, MAX_LABEL_CHARS)
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use serde::{Deserialize, Serialize};
 
 use super::pack::{Hash, Table};
-use super::walk::shown;
+use super::walk::{MAX_FILE_BYTES, shown};
 use crate::model::{ChangeKind, ChangeSet, FileChange, Undoable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Change {
             Undoable::Yes => Ok(()),
             Undoable::BinaryAsset => Err(format!("{path} is a binary asset, of which no copy is kept.")),
             Undoable::TooLarge => {
-                Err(format!("{path} is larger than {} MiB, so no copy is kept.", super::MAX_FILE_BYTES >> 20))
+                Err(format!("{path} is larger than {} MiB, so no copy is kept.", MAX_FILE_BYTES >> 20))
             }
             Undoable::NotKept => Err(format!("No copy of {path} was kept.")),
         }

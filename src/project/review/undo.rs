@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, iter};
 
+use super::disk::Disk;
 use super::pack::Pack;
-use super::plan::{self, Disk, Goal, Plan};
+use super::plan::{self, Goal, Plan};
 use super::record::Record;
 use super::store::Locked;
 use super::walk::{Tree, folders_of, shown};

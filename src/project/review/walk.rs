@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::os::{self, Kind, Stamp};
 use super::scope::{Class, Zone};
+use crate::project::files::is_missing;
 
 /// Larger files are listed but not kept.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -46,7 +47,6 @@ impl Tree {
 
     /// Calls `visit` for each file and link of `class`, and for each folder that is entered.
     pub fn walk(&self, class: Class, mut visit: impl FnMut(OsString, Kind, Stamp)) -> Result<Unseen, String> {
-        let is_gone = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
         let mut unseen = Unseen::default();
         let mut pending = vec![(OsString::new(), Zone::Root)];
         while let Some((folder, zone)) = pending.pop() {
@@ -57,7 +57,7 @@ impl Tree {
                     return Err(format!("The project folder {} cannot be read: {error}.", self.root.display()));
                 }
                 Err(error) => {
-                    unseen.0.extend((!is_gone(&error)).then_some(folder));
+                    unseen.0.extend((!is_missing(&error)).then_some(folder));
                     continue;
                 }
             };
@@ -78,7 +78,7 @@ impl Tree {
                         pending.extend(inner.map(|inner| (path.clone(), inner)));
                         visit(path, item.kind, stamp);
                     }
-                    Err(error) => unseen.0.extend((!is_gone(&error)).then_some(path)),
+                    Err(error) => unseen.0.extend((!is_missing(&error)).then_some(path)),
                 }
             }
         }

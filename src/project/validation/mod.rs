@@ -1,21 +1,19 @@
 //! Checks that the agent, the kit, the ledger and the MCP server are ready, and says what to do where they are not.
 
+mod mcp;
 mod opencode;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::kit::Survey;
 use super::kit::opencode::Config;
 use super::ledger::{self, Ledger};
-use super::mcp::{self, Reach};
 use super::{Env, Project};
-use crate::model::{Check, EditorContext, Evidence, McpServer, McpTransport, Verdict};
+use crate::model::{Check, EditorContext, Evidence, McpServer, Verdict};
 use crate::redact::Redactor;
 
-const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 const KIT_ADVICE: &str = "Turn the kit on, so that the agent knows the editor's tools and asks before it acts.";
 
 pub struct Inputs<'a> {
@@ -39,48 +37,42 @@ pub struct Inputs<'a> {
 /// Needs no running agent, and writes nothing but its own ledger entry. Blocks while MCP servers are probed.
 pub fn run(inputs: Inputs) -> Vec<Check> {
     let mut checks = vec![agent(&inputs.agent)];
-    if inputs.is_opencode {
-        let (survey, config) = (Survey::take(inputs.project), Config::read(inputs.project, inputs.env));
-        checks.extend([
-            if inputs.is_kit_on { opencode::kit(&survey) } else { kit_off() },
-            match (inputs.is_guard_on, inputs.is_kit_on) {
-                (false, _) => guard_off(),
-                (true, false) => warning(
-                    "guard",
-                    "Without the kit, OpenCode seldom asks, and the guard sees only what it asks.",
-                    KIT_ADVICE,
-                ),
-                (true, true) => opencode::guard(inputs.project, &survey, &config, inputs.env),
-            },
-            opencode::plugins(inputs.project, &survey, &config, inputs.env),
-            opencode::provider(inputs.model, &config, inputs.env),
-        ]);
-    } else {
-        let guard =
-            "Requests to change .uasset and .umap files as plain files are rejected, when the agent asks first.";
-        let model = inputs.model.map(|model| format!(", for the model {model}")).unwrap_or_default();
-        checks.extend([
-            if inputs.is_kit_on {
-                pass("kit", "This agent gets the short playbook, and needs no files in the project.")
-            } else {
-                kit_off()
-            },
-            if inputs.is_guard_on { pass("guard", guard) } else { guard_off() },
-            pass("plugins", "This agent does not load OpenCode's plugins."),
-            pass("provider", format!("The project's code goes to the provider in the agent's own settings{model}.")),
-        ]);
-    }
-    checks.extend([context(inputs.editor), servers(&inputs)]);
-    let recorded = inputs.ledger.record(&evidence(&checks), inputs.redactor);
-    let ledger = match recorded {
+    checks.extend(if inputs.is_opencode { for_opencode(&inputs) } else { for_other_agent(&inputs) });
+    checks.extend([context(inputs.editor), mcp::check(&inputs)]);
+    checks.push(match inputs.ledger.record(&evidence(&checks), inputs.redactor) {
         Ok(()) => pass("ledger", format!("This result is recorded in {}.", ledger::FOLDER)),
         Err(cause) => failure("ledger", cause, format!("Make {} writable, and free some disk space.", ledger::FOLDER)),
-    };
-    checks.insert(checks.len() - 1, ledger);
+    });
     for check in &mut checks {
         check.finding = inputs.redactor.redact(&check.finding).into_owned();
     }
     checks
+}
+
+fn for_opencode(inputs: &Inputs) -> [Check; 4] {
+    let &Inputs { project, env, .. } = inputs;
+    let (survey, config) = (Survey::take(project), Config::read(project, env));
+    let kit = if inputs.is_kit_on { opencode::kit(&survey) } else { kit_off() };
+    let guard = if !inputs.is_guard_on {
+        guard_off()
+    } else if inputs.is_kit_on {
+        opencode::guard(project, &survey, &config, env)
+    } else {
+        warning("guard", "Without the kit, OpenCode seldom asks, and the guard sees only what it asks.", KIT_ADVICE)
+    };
+    [kit, guard, opencode::plugins(project, &survey, &config, env), opencode::provider(inputs.model, &config, env)]
+}
+
+fn for_other_agent(inputs: &Inputs) -> [Check; 4] {
+    let kit = "This agent gets the short playbook, and needs no files in the project.";
+    let guard = "Requests to change .uasset and .umap files as plain files are rejected, when the agent asks first.";
+    let model = inputs.model.map(|model| format!(", for the model {model}")).unwrap_or_default();
+    [
+        if inputs.is_kit_on { pass("kit", kit) } else { kit_off() },
+        if inputs.is_guard_on { pass("guard", guard) } else { guard_off() },
+        pass("plugins", "This agent does not load OpenCode's plugins."),
+        pass("provider", format!("The project's code goes to the provider in the agent's own settings{model}.")),
+    ]
 }
 
 fn agent(lookup: &Result<PathBuf, String>) -> Check {
@@ -109,34 +101,6 @@ fn context(editor: &EditorContext) -> Check {
     } else {
         pass("context", "The editor's context is known, with no unsaved packages.")
     }
-}
-
-fn servers(inputs: &Inputs) -> Check {
-    if inputs.servers.is_empty() {
-        let mut findings = mcp::discover(inputs.project, inputs.env).notices;
-        findings.insert(0, "No MCP server is set up, so the agent cannot see or change the editor.".to_owned());
-        let advice =
-            "Set bEnableNativeMCP=True for the MCP bridge, or let Unreal's own MCP server start with the editor.";
-        return warning("mcp", findings.join(" "), advice);
-    }
-    let outcome = |server: &McpServer| match mcp::probe(server, PROBE_TIMEOUT) {
-        _ if !inputs.takes_http_mcp && matches!(server.transport, McpTransport::Http { .. }) => {
-            let finding = format!("This agent cannot use the MCP server {}, which is served over HTTP.", server.name);
-            warning("mcp", finding, "Use another agent to see or change the editor.")
-        }
-        Ok(Reach::Answered) => pass("mcp", format!("The MCP server {} answers and accepts us.", server.name)),
-        Ok(Reach::NotChecked) => {
-            let finding = format!("The MCP server {} was not checked, as it does not use plain HTTP.", server.name);
-            warning("mcp", finding, "Ask the agent to list its tools.")
-        }
-        Err(cause) => {
-            failure("mcp", cause, "Start the server in the editor, check its port and token, then start a new session.")
-        }
-    };
-    let outcomes: Vec<Check> = inputs.servers.iter().map(outcome).collect();
-    let finding = outcomes.iter().map(|check| check.finding.as_str()).collect::<Vec<_>>().join(" ");
-    let worst = outcomes.into_iter().max_by_key(|check| check.verdict).unwrap_or_else(|| pass("mcp", ""));
-    Check { finding, ..worst }
 }
 
 fn evidence(checks: &[Check]) -> Evidence {

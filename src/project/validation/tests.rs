@@ -1,7 +1,7 @@
 use super::*;
 use crate::model::Counted;
-use crate::project::kit;
 use crate::project::testing::{Fixture, env_of};
+use crate::project::{kit, mcp};
 
 fn validate(fixture: &Fixture, env: &[(&str, &str)], change: impl FnOnce(Inputs) -> Vec<Check>) -> Vec<Check> {
     change(Inputs {
@@ -34,7 +34,7 @@ fn finding<'a>(checks: &'a [Check], id: &str) -> &'a str {
 fn a_new_project_is_told_what_to_do_and_only_the_ledger_is_written() {
     let fixture = Fixture::new();
     let checks = validate(&fixture, &[], |inputs| run(Inputs { agent: Err("Not found.".into()), ..inputs }));
-    let ids = ["agent", "kit", "guard", "plugins", "provider", "context", "ledger", "mcp"];
+    let ids = ["agent", "kit", "guard", "plugins", "provider", "context", "mcp", "ledger"];
     assert!(checks.iter().map(|check| check.id).eq(ids));
     assert_eq!(verdicts(&checks), "agent:Failure kit:Warning provider:Warning mcp:Warning");
     assert!(finding(&checks, "provider").contains("hosted"));
@@ -52,10 +52,10 @@ fn a_ready_project_passes_until_the_token_is_wrong() {
     assert_eq!(verdicts(&checks), "");
     assert!(finding(&checks, "provider").contains("provider studio"));
 
-    let without_http = validate(&fixture, &[], |inputs| run(Inputs { takes_http_mcp: false, ..inputs }));
-    assert!(verdicts(&without_http).starts_with("mcp:"));
-
     fixture.write("Config/DefaultGame.ini", server.settings().replace("right", "wrong"));
+    let without_http = validate(&fixture, &[], |inputs| run(Inputs { takes_http_mcp: false, ..inputs }));
+    assert_eq!((verdicts(&without_http).as_str(), server.refusals()), ("mcp:Warning", 0));
+
     let checks = validate(&fixture, &[("OPENCODE_PURE", "1")], run);
     assert_eq!(verdicts(&checks), "guard:Warning mcp:Failure");
     assert!(finding(&checks, "mcp").contains("refused the token"));
@@ -90,5 +90,5 @@ fn another_agent_needs_no_kit_and_the_other_checks_still_count() {
     let editor = EditorContext { dirty_packages: Counted { items: vec![], total: 2 }, ..Default::default() };
     let other = |inputs: Inputs| run(Inputs { is_opencode: false, is_guard_on: false, editor: &editor, ..inputs });
     let checks = validate(&fixture, &[], other);
-    assert_eq!(verdicts(&checks), "guard:Warning context:Warning ledger:Failure mcp:Warning");
+    assert_eq!(verdicts(&checks), "guard:Warning context:Warning mcp:Warning ledger:Failure");
 }

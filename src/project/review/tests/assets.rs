@@ -37,7 +37,7 @@ fn assets_join_the_turns_set_and_stay_out_of_its_undo() {
     assert_eq!(game.open().history().unwrap(), [whole]);
     assert_refused(&game, &mut review, set.id, Some("Content/Door.uasset"), "Content/Door.uasset is a binary asset");
     assert_eq!(listed(&review.undo(set.id, None).unwrap()), ["M Source/A.h"]);
-    assert_eq!(game.read("Content/Door.uasset"), b"new");
+    assert_eq!(game.read("Content/Door.uasset"), "new");
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn a_turn_without_changes_is_not_stored_and_edits_between_turns_are_not_its_own(
 #[test]
 fn the_label_is_the_start_of_the_prompt_on_one_line() {
     assert_eq!(short_label("  Fix\r\n the\tdoor "), "Fix the door");
-    assert_eq!(short_label(&"é".repeat(500)), "é".repeat(MAX_LABEL_CHARS));
+    assert_eq!(short_label(&"é".repeat(500)), "é".repeat(MAX_LABEL_CHARS - 1) + "…");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn overlapping_turns_each_keep_their_own_start() {
     assert!(fs::metadata(game.stored("baseline-0/a.pack")).map_or(true, |pack| pack.len() < 11_000), "no compaction");
     let set = review.end_turn(long).unwrap();
     review.undo(set.id, None).unwrap();
-    assert_eq!(game.read("A.txt"), "0".repeat(1000).as_bytes());
+    assert_eq!(game.read("A.txt"), "0".repeat(1000));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_large_file_is_listed_but_not_kept() {
     game.write_all(&["Big.csv", "Small.csv"]);
     let mut review = game.review();
     let set = turn(&mut review, || {
-        fs::File::create(game.path("Big.csv")).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
+        fs::File::create(game.path("Big.csv")).unwrap().set_len(walk::MAX_FILE_BYTES + 1).unwrap();
         game.write("Small.csv", "new");
     });
     assert_eq!(set.files.iter().map(|file| file.undoable).collect::<Vec<_>>(), [Undoable::TooLarge, Undoable::Yes]);

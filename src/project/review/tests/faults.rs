@@ -120,13 +120,13 @@ fn recovery_leaves_a_file_that_the_user_has_edited_since_the_kill() {
     let set = turn(&mut game.review(), || ["A.txt", "B.txt", "C.txt"].iter().for_each(|path| game.write(path, "new")));
     for step in 0.. {
         assert!(with_fault(step, Fault::Die, || game.open().undo(set.id, None)).is_none());
-        if game.read("B.txt") != b"new" {
+        if game.read("B.txt") != "new" {
             break;
         }
     }
     game.write("A.txt", "mine");
     game.review();
-    assert_eq!(["A.txt", "B.txt", "C.txt"].map(|path| game.read(path)), [&b"mine"[..], b"new", b"new"]);
+    assert_eq!(["A.txt", "B.txt", "C.txt"].map(|path| game.read(path)), ["mine", "new", "new"]);
 }
 
 #[test]

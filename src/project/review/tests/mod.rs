@@ -8,25 +8,29 @@ mod unix;
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::model::{ChangeKind, Undoable};
+use crate::project::testing::{Fixture, utf16};
 
 /// Every path in the project with its permissions and bytes. A folder has neither, a link has its target.
 type State = BTreeMap<PathBuf, Option<(Permissions, Vec<u8>)>>;
 
-struct Game {
-    scratch: tempfile::TempDir,
-    project: Project,
+struct Game(Fixture);
+
+impl Deref for Game {
+    type Target = Fixture;
+
+    fn deref(&self) -> &Fixture {
+        &self.0
+    }
 }
 
 impl Game {
     fn new() -> Self {
-        let scratch = tempfile::tempdir().unwrap();
-        fs::create_dir(scratch.path().join("My Game")).unwrap();
-        let project = Project::open(&scratch.path().join("My Game"), Some(&scratch.path().join("cache"))).unwrap();
-        Self { scratch, project }
+        Self(Fixture::new())
     }
 
     fn open(&self) -> Review {
@@ -39,27 +43,13 @@ impl Game {
         review
     }
 
-    fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.project.root().join(path)
-    }
-
     fn stored(&self, path: &str) -> PathBuf {
         self.project.private_dir("review").unwrap().join(path)
-    }
-
-    fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
     }
 
     /// Each file holds its own path.
     fn write_all(&self, paths: &[&str]) {
         paths.iter().for_each(|path| self.write(path, path));
-    }
-
-    fn read(&self, path: &str) -> Vec<u8> {
-        fs::read(self.path(path)).unwrap()
     }
 
     fn remove(&self, path: impl AsRef<Path>) {
@@ -71,12 +61,6 @@ impl Game {
     fn rename(&self, from: &str, to: &str) {
         fs::rename(self.path(from), self.path("on its way")).unwrap();
         fs::rename(self.path("on its way"), self.path(to)).unwrap();
-    }
-
-    fn set_read_only(&self, path: &str, is_read_only: bool) {
-        let mut permissions = fs::metadata(self.path(path)).unwrap().permissions();
-        permissions.set_readonly(is_read_only);
-        fs::set_permissions(self.path(path), permissions).unwrap();
     }
 
     /// Waits until the file system's clock has moved on from everything written so far.
@@ -146,8 +130,4 @@ fn assert_round_trip(game: &Game, work: impl FnOnce()) -> ChangeSet {
     review.undo(undone.id, None).unwrap();
     assert_eq!(game.state(), after);
     set
-}
-
-fn utf16(text: &str) -> Vec<u8> {
-    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
 }

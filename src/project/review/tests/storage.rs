@@ -39,7 +39,7 @@ fn unchanged_files_are_not_read_again_even_after_a_restart() {
     let set = turn(&mut review, || game.write("Source/B.h", "new"));
     assert_eq!(reads(), 4);
     review.undo(set.id, None).unwrap();
-    assert_eq!(game.read("Source/B.h"), b"Source/B.h");
+    assert_eq!(game.read("Source/B.h"), "Source/B.h");
 }
 
 #[test]
@@ -156,9 +156,7 @@ fn old_copies_go_and_their_ids_are_not_reused() {
     let open = running.begin_turn("").unwrap();
     make_old(&game.stored(""));
 
-    let other = game.scratch.path().join("Other");
-    fs::create_dir(&other).unwrap();
-    let other = Project::open(&other, Some(&game.scratch.path().join("cache"))).unwrap();
+    let other = Project::open(&game.outside("Other"), Some(&game.scratch.path().join("cache"))).unwrap();
     Review::open(&other, Arc::default()).unwrap().first_pass().unwrap();
     assert_eq!(ids(&mut running), [0; 0]);
     assert!(!game.stored("1.pack").exists() && !game.stored("baseline-1/a.pack").exists());
@@ -167,7 +165,7 @@ fn old_copies_go_and_their_ids_are_not_reused() {
     let set = running.end_turn(open).unwrap();
     assert_eq!(set.id, 2);
     running.undo(set.id, None).unwrap();
-    assert_eq!(game.read("A.txt"), b"secret");
+    assert_eq!(game.read("A.txt"), "secret");
 }
 
 #[test]

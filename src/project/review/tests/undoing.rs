@@ -39,7 +39,7 @@ fn a_new_folder_stays_while_it_holds_something_else() {
     game.write("Source/New/Mine.h", "mine");
     review.undo(set.id, None).unwrap();
     assert!(!game.path("Source/New/A.h").exists());
-    assert_eq!(game.read("Source/New/Mine.h"), b"mine");
+    assert_eq!(game.read("Source/New/Mine.h"), "mine");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn one_file_then_the_rest() {
     assert_eq!((listed(&first), &*first.label), (vec!["D New/C.txt".to_owned()], "Undo New/C.txt"));
     assert!(!game.path("New").exists());
     review.undo(set.id, Some("A.txt")).unwrap();
-    assert_eq!(game.read("B.txt"), b"new");
+    assert_eq!(game.read("B.txt"), "new");
     assert_refused(&game, &mut review, set.id, Some("A.txt"), "A.txt is already as it was");
     assert_eq!(listed(&review.undo(set.id, None).unwrap()), ["M B.txt"]);
     assert_eq!(game.state(), before);
@@ -129,7 +129,7 @@ fn refuses_a_read_only_file_until_it_is_checked_out() {
     assert_refused(&game, &mut review, set.id, None, "B.txt is read-only");
     game.set_read_only("B.txt", false);
     review.undo(set.id, None).unwrap();
-    assert_eq!(game.read("B.txt"), b"B.txt");
+    assert_eq!(game.read("B.txt"), "B.txt");
 }
 
 #[test]

@@ -8,12 +8,6 @@ fn chmod(game: &Game, path: &str, mode: u32) {
     fs::set_permissions(game.path(path), Permissions::from_mode(mode)).unwrap();
 }
 
-fn outside(game: &Game) -> PathBuf {
-    let folder = game.scratch.path().join("outside");
-    fs::create_dir(&folder).unwrap();
-    folder
-}
-
 #[test]
 fn modes_are_changes_and_come_back() {
     let game = Game::new();
@@ -38,7 +32,7 @@ fn only_the_user_can_read_the_store() {
 #[test]
 fn links_are_listed_and_never_followed() {
     let game = Game::new();
-    let outside = outside(&game);
+    let outside = game.outside("outside");
     symlink(&outside, game.path("Linked")).unwrap();
     symlink(outside.join("A.h"), game.path("A.h")).unwrap();
     let set = turn(&mut game.review(), || {
@@ -52,7 +46,7 @@ fn links_are_listed_and_never_followed() {
 #[test]
 fn an_undo_never_writes_through_a_link() {
     let game = Game::new();
-    let outside = outside(&game);
+    let outside = game.outside("outside");
     game.write_all(&["Source/Deleted.h", "Source/Modified.h", "File.h"]);
     fs::create_dir(game.path("Source/Empty")).unwrap();
     let mut review = game.review();
@@ -74,7 +68,7 @@ fn an_undo_never_writes_through_a_link() {
 #[test]
 fn an_undo_makes_no_folder_behind_a_link() {
     let game = Game::new();
-    let outside = outside(&game);
+    let outside = game.outside("outside");
     fs::create_dir_all(game.path("Tools/Empty")).unwrap();
     let mut review = game.review();
     let set = turn(&mut review, || {
@@ -98,7 +92,7 @@ fn a_file_that_the_turn_replaced_by_a_link_can_be_restored_once_the_link_is_remo
     assert_refused(&game, &mut review, set.id, None, "A.h is now a link");
     game.remove("A.h");
     review.undo(set.id, None).unwrap();
-    assert_eq!(game.read("A.h"), b"A.h");
+    assert_eq!(game.read("A.h"), "A.h");
 }
 
 #[test]
@@ -118,7 +112,7 @@ fn clearing_the_cache_under_a_running_editor_does_no_harm() {
     fs::remove_dir_all(game.scratch.path().join("cache")).unwrap();
     let set = turn(&mut review, || game.remove("A.txt"));
     review.undo(set.id, None).unwrap();
-    assert_eq!(game.read("A.txt"), b"A.txt");
+    assert_eq!(game.read("A.txt"), "A.txt");
 }
 
 /// macOS refuses such names.
