@@ -81,11 +81,14 @@ impl Section<'_> {
         }
     }
 
-    /// The error is the value, when it is not a number from 1 to 65535.
     pub fn port(&self, key: &str) -> Result<Option<u16>, String> {
-        let Some(value) = self.text(key) else { return Ok(None) };
-        before_comment(&value).parse().ok().filter(|port| *port != 0).map(Some).ok_or(value)
+        self.text(key).map(parse_port).transpose()
     }
+}
+
+/// Gives the value back when it is not a number from 1 to 65535.
+pub fn parse_port(value: String) -> Result<u16, String> {
+    before_comment(&value).parse().ok().filter(|port| *port != 0).ok_or(value)
 }
 
 /// The value without its quotes, or without a comment that follows it.

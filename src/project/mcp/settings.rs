@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::net::IpAddr;
 
 use crate::model::{McpServer, McpTransport};
-use crate::project::ini::{Ini, Section};
+use crate::project::ini::{Ini, Section, parse_port};
 use crate::project::text::one_line;
 use crate::project::{Env, Project, files};
 
@@ -12,6 +12,8 @@ const SERVER_NAME: &str = "unreal-engine";
 pub const TOKEN_FILE: &str = "Saved/MCP/capability-token";
 const TOKEN_VARIABLE: &str = "MCP_AUTOMATION_CAPABILITY_TOKEN";
 const TOKEN_HEADER: &str = "X-MCP-Capability-Token";
+const PORT_VARIABLE: &str = "MCP_NATIVE_PORT";
+const ANY_PORT: &str = "a port from 1 to 65535";
 
 const ENGINE_WIRE: &str = "/Script/EngineWire.EngineWireSettings";
 const AUTOMATION_BRIDGE: &str = "/Script/McpAutomationBridge.McpAutomationBridgeSettings";
@@ -54,9 +56,7 @@ impl Reader<'_> {
         self.flag(&settings, "bEnableNativeMCP").filter(|enabled| *enabled)?;
 
         let host = self.loopback_host(&settings)?;
-        let override_port = (self.env)("MCP_NATIVE_PORT").and_then(|port| port.trim().parse::<u16>().ok());
-        let port =
-            override_port.filter(|port| *port != 0).unwrap_or_else(|| self.port(&settings, "NativeMCPPort", 3000));
+        let port = self.port_variable().or_else(|| self.port(&settings, "NativeMCPPort")).unwrap_or(3000);
         // Whether a token is required by default depends on the bridge's version, so only an explicit no counts.
         let wants_token = self.flag(&settings, "bRequireCapabilityToken") != Some(false);
         let token = if wants_token { self.token(&settings) } else { None };
@@ -69,7 +69,7 @@ impl Reader<'_> {
         let settings = ini.section(EPIC);
         self.flag(&settings, "bAutoStartServer").filter(|enabled| *enabled)?;
 
-        let port = self.port(&settings, "ServerPortNumber", 8000);
+        let port = self.port(&settings, "ServerPortNumber").unwrap_or(8000);
         let path = settings.text("ServerUrlPath").unwrap_or_else(|| "mcp".to_owned());
         if !path.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.~%".contains(c)) {
             self.notices.push(format!(
@@ -98,22 +98,21 @@ impl Reader<'_> {
     }
 
     fn flag(&mut self, settings: &Section, key: &str) -> Option<bool> {
-        settings.flag(key).unwrap_or_else(|value| {
-            let value = one_line(&value, 40);
-            self.notices.push(format!("The MCP setting {key} is \"{value}\" and is ignored. Write True or False."));
-            None
-        })
+        settings.flag(key).map_err(|value| self.ignore(key, &value, "True or False")).ok()?
     }
 
-    fn port(&mut self, settings: &Section, key: &str, default: u16) -> u16 {
-        let port = settings.port(key).unwrap_or_else(|value| {
-            self.notices.push(format!(
-                "The MCP setting {key} is \"{}\", which is not a port from 1 to 65535. Port {default} is used.",
-                one_line(&value, 40)
-            ));
-            None
-        });
-        port.unwrap_or(default)
+    fn port(&mut self, settings: &Section, key: &str) -> Option<u16> {
+        settings.port(key).map_err(|value| self.ignore(key, &value, ANY_PORT)).ok()?
+    }
+
+    fn port_variable(&mut self) -> Option<u16> {
+        let value = (self.env)(PORT_VARIABLE).filter(|value| !value.is_empty())?;
+        parse_port(value).map_err(|value| self.ignore(PORT_VARIABLE, &value, ANY_PORT)).ok()
+    }
+
+    fn ignore(&mut self, key: &str, value: &str, wanted: &str) {
+        let value = one_line(value, 40);
+        self.notices.push(format!("The MCP setting {key} is \"{value}\" and is ignored. Write {wanted}."));
     }
 
     /// A project's files may come from anyone, so they never choose where the token and the agent's calls go.

@@ -77,6 +77,8 @@ fn saved_settings_and_the_environment_win() {
     assert_eq!(describe(discover(&fixture.project, &no_env)), "http://127.0.0.1:3200/mcp");
     let env = env_of(&[("MCP_NATIVE_PORT", "3300"), ("MCP_AUTOMATION_CAPABILITY_TOKEN", "from-env")]);
     assert_eq!(describe(discover(&fixture.project, &env)), "http://127.0.0.1:3300/mcp from-env");
+    let mistyped = describe(discover(&fixture.project, &env_of(&[("MCP_NATIVE_PORT", "33OO")])));
+    assert!(mistyped.starts_with("http://127.0.0.1:3200/mcp | The MCP setting MCP_NATIVE_PORT is"), "{mistyped}");
 }
 
 #[test]
