@@ -234,7 +234,7 @@ typedef enum {
     ACP_EVENT_UNDONE,
     // `data.diff` answers the call `id`.
     ACP_EVENT_DIFF,
-    // `text` answers the call `id`, or is the next piece of the answer.
+    // `text` answers the call `id`, or is the next piece of the answer. An empty answer has no event.
     ACP_EVENT_TEXT,
 } ACP_EVENT;
 

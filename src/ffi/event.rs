@@ -66,7 +66,7 @@ pub enum EventKind {
     Undone,
     /// `data.diff` answers the call `id`.
     Diff,
-    /// `text` answers the call `id`, or is the next piece of the answer.
+    /// `text` answers the call `id`, or is the next piece of the answer. An empty answer has no event.
     Text,
 }
 

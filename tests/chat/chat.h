@@ -18,8 +18,6 @@ typedef enum {
     FOR_LOGIN,
     // Answers a question, which may be gone by then.
     FOR_ANSWER,
-    // An undo or its preview.
-    FOR_UNDO,
     FOR_SESSIONS,
     FOR_CHANGES,
     // Lists changes only to learn the last turn's set.

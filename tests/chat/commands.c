@@ -253,12 +253,12 @@ static void diff(chat *self, acp_str path) {
 
 static void preview_undo(chat *self, acp_str path) {
     uint64_t set = take_set(self, &path);
-    if (set) chat_call(self, acp_preview_undo(self->client, set, path), FOR_UNDO);
+    if (set) follow(self, acp_preview_undo(self->client, set, path));
 }
 
 static void undo(chat *self, acp_str path) {
     uint64_t set = take_set(self, &path);
-    if (set) chat_call(self, acp_undo(self->client, set, path), FOR_UNDO);
+    if (set) follow(self, acp_undo(self->client, set, path));
 }
 
 // ---- The table ----

@@ -1,24 +1,13 @@
 #include "draw.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#include "platform.h"
 #include "styled.h"
 
 const char *draw_progress(uint32_t progress) {
     static const char *const marks[] = {DIM "○" PLAIN, YELLOW "◐" PLAIN, GREEN "✓" PLAIN, RED "✗" PLAIN, DIM "⊘" PLAIN};
     return marks[progress < COUNT_OF(marks) ? progress : 0];
-}
-
-// Adds `text` after two spaces, if there is any.
-static void put_aside(buffer *out, const char *style, acp_str text) {
-    if (!text.len) return;
-    put(out, "  ");
-    put_styled(out, style, text);
 }
 
 static void put_line_counts(buffer *out, uint32_t added, uint32_t removed) {
@@ -49,8 +38,16 @@ void draw_diff(buffer *out, const acp_diff *diff) {
     if (diff->is_cut) put(out, YELLOW "      (the rest of this diff is cut)" PLAIN "\n");
 }
 
+static bool has_diff_of(const acp_row *row, acp_str path) {
+    for (size_t i = 0; i < row->diff_count; i++) {
+        if (str_equal(row->diffs[i]->path, path)) return true;
+    }
+    return false;
+}
+
 void draw_row_details(buffer *out, const acp_row *row) {
-    for (size_t i = 0; i < row->location_count && !row->diff_count; i++) {
+    for (size_t i = 0; i < row->location_count; i++) {
+        if (has_diff_of(row, row->locations[i]->path)) continue;
         put_styled(out, DIM, row->locations[i]->path);
         if (row->locations[i]->line) put_format(out, DIM ":%u" PLAIN, (unsigned)row->locations[i]->line);
         put(out, "\n");
@@ -59,52 +56,6 @@ void draw_row_details(buffer *out, const acp_row *row) {
     for (size_t i = 0; i < row->step_count; i++) {
         put_format(out, "%s ", draw_progress(row->steps[i]->progress));
         put_styled(out, row->steps[i]->progress == ACP_PROGRESS_COMPLETED ? DIM : PLAIN, row->steps[i]->text);
-        put(out, "\n");
-    }
-}
-
-static bool is_users_secret(acp_pair variable, const acp_config *config) {
-    static const char *const words[] = {"KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH"};
-    bool is_users = false, has_secret_name = false;
-    for (size_t i = 0; i < config->secret_count; i++) {
-        if (config->secrets[i].len && strstr(variable.value.ptr, config->secrets[i].ptr)) return true;
-    }
-    for (size_t i = 0; i < config->env_count; i++) is_users |= str_equal(config->env[i].value, variable.value);
-    buffer name = {0};
-    for (size_t i = 0; i < variable.name.len; i++)
-        put_format(&name, "%c", toupper((unsigned char)variable.name.ptr[i]));
-    for (size_t i = 0; i < COUNT_OF(words); i++) has_secret_name |= strstr(str_of(&name).ptr, words[i]) != NULL;
-    buffer_free(&name);
-    return is_users && has_secret_name;
-}
-
-static void put_login_command(buffer *out, const acp_login_method *method, const acp_config *config) {
-    acp_pair *env = allocate_zeroed((method->env_count + 1) * sizeof *env);
-    for (size_t i = 0; i < method->env_count; i++) {
-        env[i] = method->env[i];
-        if (is_users_secret(env[i], config)) env[i].value = acp_cstr("<your value>");
-    }
-    acp_login_method shown = *method;
-    shown.env = env;
-    buffer command = {0};
-    platform_login_command(&command, &shown);
-    put_styled(out, CYAN, str_of(&command));
-    buffer_free(&command);
-    free(env);
-}
-
-void draw_login_methods(buffer *out, const acp_agent *agent, const acp_config *config) {
-    for (size_t i = 0; i < agent->login_method_count; i++) {
-        const acp_login_method *method = agent->login_methods[i];
-        put_aside(out, BOLD, method->name.len ? method->name : method->key);
-        put_aside(out, DIM, method->description);
-        if (method->program.len) {
-            put(out, "\n    run this in a terminal, then :restart or start again:\n    ");
-            put_login_command(out, method, config);
-        } else {
-            put_styled(out, "\n    " CYAN ":login ", method->key);
-            put_styled(out, " or " CYAN "--login ", method->key);
-        }
         put(out, "\n");
     }
 }

@@ -10,8 +10,6 @@ const char *draw_progress(uint32_t progress);
 void draw_diff(buffer *out, const acp_diff *diff);
 // A tool call's locations and diffs, or a plan's steps.
 void draw_row_details(buffer *out, const acp_row *row);
-// Keys and passwords that the user passed in `config` are left for them to fill in.
-void draw_login_methods(buffer *out, const acp_agent *agent, const acp_config *config);
 void draw_selector(buffer *out, const acp_selector *selector);
 void draw_command(buffer *out, const acp_command *command);
 void draw_usage(buffer *out, const acp_usage *usage);

@@ -4,6 +4,7 @@
 
 #include "draw.h"
 #include "json.h"
+#include "login.h"
 #include "platform.h"
 #include "styled.h"
 
@@ -66,9 +67,10 @@ static void remember_set(chat *self, const acp_change_set *changes) {
     for (size_t i = 0; i < changes->file_count; i++) buffer_set(LIST_ADD(self->last_files), changes->files[i]->path);
 }
 
-static void take_changes(chat *self, const acp_event *event, const call *open) {
+static void take_changes(chat *self, const acp_event *event, call *open) {
     const acp_change_set *changes = event->data.change_set;
     remember_set(self, changes);
+    if (open && event->kind == ACP_EVENT_STORED_CHANGES) open->has_items = true;
     if (open && open->purpose == FOR_LAST_SET) {
         if (!changes->undoes && changes->number > self->turn_set) self->turn_set = changes->number;
         return;
@@ -171,11 +173,7 @@ static void finish_other(chat *self, const call *done, const acp_event *event) {
 }
 
 static void take_done(chat *self, call *open, const acp_event *event) {
-    if (!open) {
-        // The first session was opened by no call of ours.
-        if (event->code && !self->last_error.len) put_text(&self->last_error, event->text);
-        return;
-    }
+    if (!open) return;
     call done = *open;
     LIST_REMOVE(self->calls, (size_t)(open - self->calls.items));
     (done.purpose == FOR_PROMPT ? finish_prompt : finish_other)(self, &done, event);
@@ -223,10 +221,7 @@ void take_event(chat *self, const acp_event *event) {
         case ACP_EVENT_TURN_CHANGES:
         case ACP_EVENT_STORED_CHANGES:
         case ACP_EVENT_UNDO_PREVIEW:
-        case ACP_EVENT_UNDONE:
-            if (open) open->has_items = true;
-            take_changes(self, event, open);
-            break;
+        case ACP_EVENT_UNDONE: take_changes(self, event, open); break;
         case ACP_EVENT_PROMPT_RETURNED:
         case ACP_EVENT_TEXT:
             if (!open) break;

@@ -90,13 +90,14 @@ fn a_value_that_was_not_offered_fails_before_any_prompt() {
 fn a_missing_login_names_each_method_and_its_command() {
     let output = run(&Scratch::new().unwrap(), &["--env", "My_Api_Key=Zx81hhqP0aa3k", "--prompt", "hi"], |agent| {
         let methods = json!([{"id": "sso", "name": "Studio sign-in"},
-                             {"id": "tty", "name": "Terminal", "type": "terminal", "args": ["log in"]}]);
+                             {"id": "tty", "name": "Terminal", "type": "terminal", "args": ["log in", "it's ’"]}]);
         agent.answer("initialize", json!({"protocolVersion": 1, "authMethods": methods}));
         let request = agent.request("session/new");
         agent.refuse(&request, -32000, "Authentication required");
     });
     assert_eq!(output.status, Some(1), "{output}");
-    for part in ["Studio sign-in", "--login sso", "acp-puppet", " 'log in'"] {
+    let quoted = if cfg!(windows) { " 'log in' 'it''s '’'" } else { r" 'log in' 'it'\''s ’'" };
+    for part in ["Studio sign-in", "--login sso", "acp-puppet", quoted] {
         assert!(output.stderr.contains(part), "{part}\n{output}");
     }
     assert!(!output.to_string().contains("Zx81hhqP0aa3k"), "{output}");
@@ -184,6 +185,21 @@ fn a_piped_chat_draws_blocks_and_answers_in_order() {
     {
         assert!(printed.contains(part), "{part}\n{printed}");
     }
+}
+
+#[test]
+fn a_permission_names_the_files_that_have_no_diff_too() {
+    let scratch = Scratch::new().unwrap();
+    let [edited, other] = ["Edited.h", "Other.h"].map(|name| scratch.project().join(name));
+    let printed = converse(&scratch, "hi\n3\n", |agent| {
+        turn(agent, |agent| {
+            let diff = json!({"type": "diff", "path": edited, "oldText": "", "newText": "a"});
+            let locations = json!([{"path": edited}, {"path": other}]);
+            agent.send(permission(1, json!({"toolCallId": "a", "content": [diff], "locations": locations})));
+            agent.answer_to(1);
+        });
+    });
+    assert!(printed.contains("Other.h\n") && !printed.contains("Edited.h\n"), "{printed}");
 }
 
 #[test]

@@ -170,9 +170,7 @@ static void put_working_directory(buffer *out) {
     free(folder);
 }
 
-static const struct {
-    const char *separator, *quote, *change_folder, *then, *variable, *after_variable, *run;
-} SYNTAX = {"\\", "''", "Set-Location -LiteralPath ", "; ", "$env:", "; ", "& "};
+#define PATH_SEPARATOR "\\"
 
 #else
 
@@ -257,9 +255,7 @@ static void put_working_directory(buffer *out) {
     free(folder);
 }
 
-static const struct {
-    const char *separator, *quote, *change_folder, *then, *variable, *after_variable, *run;
-} SYNTAX = {"/", "'\\''", "cd ", " && ", "", " ", ""};
+#define PATH_SEPARATOR "/"
 
 #endif
 
@@ -268,45 +264,7 @@ void platform_absolute_path(buffer *out, acp_str base, acp_str path) {
         put_str(out, base);
         if (!base.len) put_working_directory(out);
         if (str_is(path, ".")) return;
-        put(out, SYNTAX.separator);
+        put(out, PATH_SEPARATOR);
     }
     put_str(out, path);
-}
-
-static void put_word(buffer *out, acp_str word, bool must_quote) {
-    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
-    if (!must_quote && word.len && strspn(word.ptr, plain) == word.len) {
-        put_str(out, word);
-        return;
-    }
-    put(out, "'");
-    for (size_t i = 0; i < word.len; i++) {
-        if (word.ptr[i] == '\'') {
-            put(out, SYNTAX.quote);
-        } else {
-            put_bytes(out, word.ptr + i, 1);
-        }
-    }
-    put(out, "'");
-}
-
-void platform_login_command(buffer *out, const acp_login_method *method) {
-    if (method->cwd.len) {
-        put(out, SYNTAX.change_folder);
-        put_word(out, method->cwd, false);
-        put(out, SYNTAX.then);
-    }
-    for (size_t i = 0; i < method->env_count; i++) {
-        put(out, SYNTAX.variable);
-        put_word(out, method->env[i].name, false);
-        put(out, "=");
-        put_word(out, method->env[i].value, true);
-        put(out, SYNTAX.after_variable);
-    }
-    put(out, SYNTAX.run);
-    put_word(out, method->program, false);
-    for (size_t i = 0; i < method->arg_count; i++) {
-        put(out, " ");
-        put_word(out, method->args[i], false);
-    }
 }

@@ -1,4 +1,4 @@
-// All that differs between Windows and Unix.
+// The calls that differ between Windows and Unix.
 #ifndef CHAT_PLATFORM_H
 #define CHAT_PLATFORM_H
 
@@ -31,7 +31,5 @@ bool platform_read_input(buffer *out);
 FILE *platform_open_to_read(const char *path);
 // Adds `path`, made absolute from the absolute `base` or, if that is empty, from the working directory.
 void platform_absolute_path(buffer *out, acp_str base, acp_str path);
-// Adds a login method's command, quoted for the usual shell: sh, or PowerShell on Windows.
-void platform_login_command(buffer *out, const acp_login_method *method);
 
 #endif

@@ -130,7 +130,7 @@ static void undo_last_turn(chat *self) {
         chat_fail(self, acp_cstr("the last turn's changes were not stored, so they cannot be undone"));
     }
     if (!self->turn_set) return;
-    chat_call(self, acp_undo(self->client, self->turn_set, acp_cstr("")), FOR_UNDO);
+    chat_call(self, acp_undo(self->client, self->turn_set, acp_cstr("")), FOR_COMMAND);
     wait_for_calls(self);
 }
 

@@ -30,6 +30,12 @@ void put_styled(buffer *out, const char *style, acp_str text) {
     put(out, PLAIN);
 }
 
+void put_aside(buffer *out, const char *style, acp_str text) {
+    if (!text.len) return;
+    put(out, "  ");
+    put_styled(out, style, text);
+}
+
 void put_excerpt(buffer *out, acp_str text, size_t columns) {
     acp_str rest = str_trim(text), line = str_trim(str_take(&rest, '\n'));
     size_t end = 0;

@@ -18,7 +18,9 @@
 void put_text(buffer *out, acp_str text);
 // The same in a style, and then plain again.
 void put_styled(buffer *out, const char *style, acp_str text);
-// The same on one line of at most `columns`.
+// The same after two spaces, if there is any text.
+void put_aside(buffer *out, const char *style, acp_str text);
+// Text on one line of at most `columns`.
 void put_excerpt(buffer *out, acp_str text, size_t columns);
 // Adds styled text without its styles.
 void put_unstyled(buffer *out, acp_str styled);

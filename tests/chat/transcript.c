@@ -52,7 +52,6 @@ static row *add_row(transcript *self, session *owner, const acp_event *event) {
     if (++self->row_count * 2 > self->slot_count) grow_slots(self);
     row *added = allocate_zeroed(sizeof *added);
     added->id = event->id;
-    added->session = owner->id;
     fill_row(self, added, event->data.row);
     *LIST_ADD(owner->rows) = added;
     return *slot_for(self, added->id) = added;

@@ -5,7 +5,7 @@
 #include "markdown.h"
 
 typedef struct {
-    acp_id id, session, child_session;
+    acp_id id, child_session;
     uint32_t kind, progress;
     bool is_warning, is_removed;
     size_t images;

@@ -130,6 +130,26 @@ fn prompts_queue_and_come_back_with_their_attachments() {
 }
 
 #[test]
+fn a_failed_prompt_comes_back_before_those_queued_behind_it() {
+    let mut desk = Desk::ready();
+    let request = desk.prompt("first");
+    desk.panel.send("second");
+    desk.panel.sees("Queued  second");
+    desk.agent.refuse(&request, -32603, "Out of credit");
+    let draft = desk.panel.until("both prompts", |panel, _| Some(panel.draft()).filter(|draft| draft.contains('\n')));
+    assert_eq!(draft, "first\n\nsecond");
+}
+
+#[test]
+fn an_attachment_that_was_sent_without_text_comes_back() {
+    let mut desk = Desk::ready_with(json!({"promptCapabilities": {"image": true}}), json!({}));
+    desk.prompt("first");
+    desk.panel.pick("Attach", "Viewport screenshot").send("");
+    assert!(!desk.panel.sees("[Take back]").contains("screenshot"));
+    desk.panel.click("Take back").sees("[Viewport screenshot  x]");
+}
+
+#[test]
 fn the_context_can_be_previewed_and_turned_off() {
     let mut desk = Desk::ready_with(json!({"promptCapabilities": {"image": true, "embeddedContext": true}}), json!({}));
     let facts = ["/Game/Maps/Courtyard", "Torch11", "488", "BP_Gate", "Accessed None"];

@@ -72,6 +72,17 @@ fn switching_agent_ends_the_old_one_while_frames_go_on() {
 }
 
 #[test]
+fn a_custom_agent_is_not_taken_for_the_preset_of_its_name() {
+    let (scratch, stage) = (Scratch::new().unwrap(), Stage::new());
+    let mut panel = Panel::open(&scratch, &scratch.environment(), &settings_for(&stage));
+    panel.click("Start");
+    let mut agent = stage.accept();
+    agent.answer("initialize", json!({"protocolVersion": 1, "agentInfo": {"name": "OpenCode", "version": "1"}}));
+    panel.sees("[OpenCode v]");
+    assert_has(&panel.ask(&["menu", "OpenCode"]), &["Agents: OpenCode (not installed)\n"]);
+}
+
+#[test]
 fn new_settings_wait_for_the_user_and_the_last_chat_can_be_continued() {
     let mut desk = Desk::ready();
     let request = desk.prompt("Remember this");

@@ -114,6 +114,7 @@ static void NoCharacterHidesText()
 	EXPECT(FStyledText().Add(std::string_view("a\0b", 3)).Plain() ==
 		"a\xef\xbf\xbd"
 		"b");
+	EXPECT(Reveal("\x7f \xc2\x85 \xc2\xa9") == "\xef\xbf\xbd \xef\xbf\xbd \xc2\xa9");
 	EXPECT(Brief("T\xc3\xbcr", 2) == "T..." && Brief("one\ntwo") == "one..." && Brief("short") == "short");
 }
 

@@ -237,8 +237,8 @@ void FPanel::DescribeElicitation(const FRequest& Request, FItem& Item)
 
 void FPanel::DescribeReplies(const FRequest& Request, FItem& Item)
 {
-	const auto Replying = [Id = Request.Id](uint32_t Verdict)
-	{ return [Id, Verdict](FPanel& Panel) { Panel.Reply(Id, Verdict); }; };
+	const auto Replying = [Id = Request.Id](uint32_t How)
+	{ return [Id, How](FPanel& Panel) { Panel.Reply(Id, How); }; };
 	FPart& Buttons = Item.Add(ELook::Plain, true);
 	Buttons.Button(
 		Request.Address.empty() ? "Submit" : "Open the page", Replying(ACP_REPLY_ACCEPT), EControl::PrimaryButton);

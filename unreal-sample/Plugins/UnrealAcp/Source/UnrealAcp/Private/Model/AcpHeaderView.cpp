@@ -3,45 +3,25 @@
 
 namespace Acp
 {
-FItem FPanel::Describe(ERegion Region) const
+// Null for a custom agent, and until the presets are in.
+const FAgentPreset* FPanel::LaunchedPreset() const
 {
-	FItem Item;
-	switch (Region)
+	const bool bDefault = Launched.Agent.empty() && Launched.Program.empty();
+	for (const FAgentPreset& Preset : Presets)
 	{
-	case ERegion::Header:
-		DescribeHeader(Item);
-		break;
-	case ERegion::Bar:
-		DescribeBar(Item);
-		break;
-	case ERegion::Welcome:
-		DescribeWelcome(Item);
-		break;
-	case ERegion::Card:
-	case ERegion::CardButtons:
-		DescribeCard(Region == ERegion::CardButtons, Item);
-		break;
-	case ERegion::Tray:
-		DescribeTray(Item);
-		break;
-	case ERegion::Footer:
-		DescribeFooter(Item);
-		break;
+		// The library lists its default first.
+		if (bDefault || Preset.Key == Launched.Agent)
+		{
+			return &Preset;
+		}
 	}
-	return Item;
+	return nullptr;
 }
 
 std::string FPanel::AgentTitle() const
 {
-	const bool bCustom = Launched.Agent.empty() && !Launched.Program.empty();
-	for (const FAgentPreset& Preset : Presets)
-	{
-		if (!bCustom && Preset.Key == (Launched.Agent.empty() ? "opencode" : Launched.Agent))
-		{
-			return Preset.Name;
-		}
-	}
-	return Agent.Name.empty() ? "The agent" : Agent.Name;
+	const FAgentPreset* const Preset = LaunchedPreset();
+	return Preset != nullptr ? Preset->Name : Agent.Name.empty() ? "The agent" : Agent.Name;
 }
 
 void FPanel::AddAgentPicker(FPart& Part) const
@@ -52,7 +32,7 @@ void FPanel::AddAgentPicker(FPart& Part) const
 		for (const FAgentPreset& Preset : Panel.Presets)
 		{
 			const bool bInstalled = !Preset.Program.empty();
-			const bool bCurrent = Preset.Name == Panel.AgentTitle();
+			const bool bCurrent = &Preset == Panel.LaunchedPreset();
 			const FAction Choose = [Key = Preset.Key](FPanel& Chosen) { Chosen.ChooseAgent(Key); };
 			Menu.push_back({"Agents", Preset.Name + (bInstalled ? "" : " (not installed)"),
 				bInstalled ? Preset.Program : Preset.InstallHint, bCurrent ? FAction() : Choose, bCurrent});

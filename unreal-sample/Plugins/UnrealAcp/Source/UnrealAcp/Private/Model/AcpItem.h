@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "Model/AcpWords.h"
 #include "acp.h"
 
 namespace Acp
@@ -152,13 +153,4 @@ struct FItem
 	FPart& Say(std::string_view Text, ETone Tone = ETone::Normal, uint32_t Style = 0);
 	FItem& About(acp_id Subject);
 };
-
-// The start of Text as one line that is safe to show, for a label.
-std::string Brief(std::string_view Text, size_t Bytes = 80);
-
-// The longest start of Text within Bytes that ends between characters.
-std::string_view Head(std::string_view Text, size_t Bytes);
-
-// "1 file", "2 files".
-std::string Counted(size_t Count, const char* Noun);
 } // namespace Acp

@@ -277,6 +277,34 @@ FTranscript* FPanel::Front() const
 	return Chat == nullptr || Chat->Transcript.AllRows().IsEmpty() ? nullptr : &Chat->Transcript;
 }
 
+FItem FPanel::Describe(ERegion Region) const
+{
+	FItem Item;
+	switch (Region)
+	{
+	case ERegion::Header:
+		DescribeHeader(Item);
+		break;
+	case ERegion::Bar:
+		DescribeBar(Item);
+		break;
+	case ERegion::Welcome:
+		DescribeWelcome(Item);
+		break;
+	case ERegion::Card:
+	case ERegion::CardButtons:
+		DescribeCard(Region == ERegion::CardButtons, Item);
+		break;
+	case ERegion::Tray:
+		DescribeTray(Item);
+		break;
+	case ERegion::Footer:
+		DescribeFooter(Item);
+		break;
+	}
+	return Item;
+}
+
 const FTranscript* FPanel::Shown() const
 {
 	return Front();

@@ -96,7 +96,6 @@ private:
 		FDraft Draft;
 		acp_id Session = 0;
 		bool bStarted = false;
-		bool bReturned = false;
 	};
 
 	// Where a turn's or an undo's changes are shown, until its call is done. A turn's come again with the assets.
@@ -153,7 +152,7 @@ private:
 	// AcpPanelAnswers.cpp
 	void Answer(acp_id Permission, uint32_t Option);
 	void CheckOutAndAnswer(acp_id Permission, uint32_t Option);
-	void Reply(acp_id Elicitation, uint32_t Verdict);
+	void Reply(acp_id Elicitation, uint32_t How);
 	void AwaitAnswer(FRequest& Request, acp_id Call);
 	std::vector<std::string> ReadOnlyTargets(const FRequest& Request) const;
 
@@ -164,6 +163,7 @@ private:
 	std::vector<FMenuChoice> ChatMenu() const;
 	std::vector<FMenuChoice> MoreMenu() const;
 	FItem DescribeStoredChat(const acp_stored_session& Stored) const;
+	const FAgentPreset* LaunchedPreset() const;
 	std::string AgentTitle() const;
 
 	// AcpComposerView.cpp

@@ -68,7 +68,7 @@ void FPanel::CheckOutAndAnswer(acp_id Permission, uint32_t Option)
 	}
 }
 
-void FPanel::Reply(acp_id Elicitation, uint32_t Verdict)
+void FPanel::Reply(acp_id Elicitation, uint32_t How)
 {
 	FRequest* const Request = FindRequest(Elicitation);
 	if (Request == nullptr || Request->bAnswered)
@@ -76,7 +76,7 @@ void FPanel::Reply(acp_id Elicitation, uint32_t Verdict)
 		return;
 	}
 	std::vector<acp_pair> Answers;
-	for (size_t Index = 0; Verdict == ACP_REPLY_ACCEPT && Index < Request->Fields.size(); ++Index)
+	for (size_t Index = 0; How == ACP_REPLY_ACCEPT && Index < Request->Fields.size(); ++Index)
 	{
 		for (const std::string& Value : Request->Fields[Index].Answers)
 		{
@@ -85,8 +85,8 @@ void FPanel::Reply(acp_id Elicitation, uint32_t Verdict)
 	}
 	const FLink Page{ACP_LINK_WEB, 0, Request->Address};
 	AwaitAnswer(
-		*Request, Client.Call(&FApi::acp_respond_elicitation, Elicitation, Verdict, Answers.data(), Answers.size()));
-	if (Verdict == ACP_REPLY_ACCEPT && !Page.Target.empty())
+		*Request, Client.Call(&FApi::acp_respond_elicitation, Elicitation, How, Answers.data(), Answers.size()));
+	if (How == ACP_REPLY_ACCEPT && !Page.Target.empty())
 	{
 		OpenLink(Page);
 	}

@@ -41,10 +41,10 @@ bool FPanel::Apply(const acp_event& Event)
 		ApplyRequest(Event);
 		return true;
 	case ACP_EVENT_PROMPT_RETURNED:
-		// The panel's own copy is given back, since that has the attachments too.
+		// The panel's own copy is given back, since that has the attachments too. Later pieces find it empty.
 		if (const auto Sent = Prompts.find(Event.id); Sent != Prompts.end())
 		{
-			Sent->second.bReturned = true;
+			Writing.Restore(std::exchange(Sent->second.Draft, {}));
 		}
 		return true;
 	case ACP_EVENT_PRESETS:
@@ -85,10 +85,6 @@ void FPanel::ApplyDone(const acp_event& Event)
 		if (FChat* const Chat = FindChat(Sent.mapped().Session))
 		{
 			EraseWhere(Chat->Queue, [&](const FQueuedPrompt& Queued) { return Queued.Id == Event.id; });
-		}
-		if (Sent.mapped().bReturned)
-		{
-			Writing.Restore(std::move(Sent.mapped().Draft));
 		}
 		// A turn's failure is a row already.
 		Complain(Sent.mapped().bStarted ? ACP_STATUS_OK : Event.code, View(Event.text));

@@ -6,16 +6,6 @@
 
 namespace Acp
 {
-std::string Lowered(std::string_view Text)
-{
-	std::string Lower(Text);
-	for (char& Letter : Lower)
-	{
-		Letter = Letter >= 'A' && Letter <= 'Z' ? static_cast<char>(Letter - 'A' + 'a') : Letter;
-	}
-	return Lower;
-}
-
 static std::string WithSlashes(std::string_view Path)
 {
 	std::string Slashed(Path);
@@ -104,49 +94,5 @@ ERebuild RebuildAfter(std::string_view Path)
 		return ERebuild::Everything;
 	}
 	return HasExtension(Path, {"c", "cc", "cpp", "cxx", "inl", "m", "mm"}) ? ERebuild::Code : ERebuild::Nothing;
-}
-
-static std::string QuoteWord(std::string_view Word, EShell Shell)
-{
-	std::string Quoted = "'";
-	for (size_t At = 0; At < Word.size(); ++At)
-	{
-		// PowerShell also ends a string at the curly quotes U+2018 to U+201B.
-		const std::string_view Three = Word.substr(At, 3);
-		if (Shell == EShell::PowerShell && Three.size() == 3 && Three >= "\xe2\x80\x98" && Three <= "\xe2\x80\x9b")
-		{
-			Quoted += Three;
-		}
-		if (Word[At] == '\'')
-		{
-			Quoted += Shell == EShell::Posix ? "'\\'" : "'";
-		}
-		Quoted += Word[At];
-	}
-	return Quoted + "'";
-}
-
-std::string FTerminalCommand::Quoted(EShell Shell) const
-{
-	const bool bPosix = Shell == EShell::Posix;
-	std::string Line;
-	if (!Folder.empty())
-	{
-		Line =
-			bPosix ? "cd " + QuoteWord(Folder, Shell) + " && " : "cd -LiteralPath " + QuoteWord(Folder, Shell) + "; ";
-	}
-	Line += bPosix && !Environment.empty() ? "env -- " : "";
-	for (const auto& [Name, Value] : Environment)
-	{
-		Line += bPosix ? QuoteWord(Name + "=" + Value, Shell) + " "
-					   : "[Environment]::SetEnvironmentVariable(" + QuoteWord(Name, Shell) + ", " +
-				QuoteWord(Value, Shell) + "); ";
-	}
-	Line += bPosix ? "" : "& ";
-	for (const std::string& Word : Words)
-	{
-		Line += (&Word == &Words.front() ? "" : " ") + QuoteWord(Word, Shell);
-	}
-	return Line;
 }
 } // namespace Acp

@@ -1,18 +1,13 @@
-// What the panel may do with paths, links and commands that come from an agent.
+// What the panel may do with the paths and links that come from an agent.
 #pragma once
 
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "Model/AcpItem.h"
 
 namespace Acp
 {
-// With A to Z in lower case.
-std::string Lowered(std::string_view Text);
-
 // What the editor asks of a link that the library has made, such as a span's.
 bool SuitsEditor(const FLink& Link);
 
@@ -37,26 +32,4 @@ enum class ERebuild : uint8_t
 };
 
 ERebuild RebuildAfter(std::string_view Path);
-
-enum class EShell : uint8_t
-{
-	Posix,
-	PowerShell,
-#if defined(_WIN32)
-	Native = PowerShell,
-#else
-	Native = Posix,
-#endif
-};
-
-struct FTerminalCommand
-{
-	std::string Folder;
-	std::vector<std::pair<std::string, std::string>> Environment;
-	// The program, then its arguments.
-	std::vector<std::string> Words;
-
-	// A line to paste into a terminal, in which every word is quoted.
-	std::string Quoted(EShell Shell) const;
-};
 } // namespace Acp

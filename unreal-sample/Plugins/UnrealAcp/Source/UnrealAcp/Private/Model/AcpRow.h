@@ -24,7 +24,7 @@ struct FChangedFile
 {
 	std::string Path;
 	uint32_t Kind = ACP_CHANGE_MODIFIED;
-	uint32_t Undoable = ACP_UNDOABLE_YES;
+	uint32_t Undoability = ACP_UNDOABLE_YES;
 	uint32_t Added = 0;
 	uint32_t Removed = 0;
 };

@@ -131,11 +131,11 @@ static void DescribeFile(const FChangedFile& File, uint64_t Set, FItem& Item)
 	Part.MarkerTone = bDeleted ? ETone::Bad : File.Kind == ACP_CHANGE_ADDED ? ETone::Good : ETone::Warning;
 	Part.Text().Add(File.Path, ETone::Normal, 0, 0, bDeleted ? FLink{} : SourceLink(File.Path));
 	ShowLineCounts(Part, File.Added, File.Removed);
-	if (File.Undoable != ACP_UNDOABLE_YES)
+	if (File.Undoability != ACP_UNDOABLE_YES)
 	{
-		const char* const Cause = File.Undoable == ACP_UNDOABLE_BINARY_ASSET ? "a binary asset"
-			: File.Undoable == ACP_UNDOABLE_TOO_LARGE                        ? "too large to keep"
-																			 : "no copy was kept";
+		const char* const Cause = File.Undoability == ACP_UNDOABLE_BINARY_ASSET ? "a binary asset"
+			: File.Undoability == ACP_UNDOABLE_TOO_LARGE                        ? "too large to keep"
+																				: "no copy was kept";
 		Part.Text().Add(std::string("  cannot be undone here: ") + Cause, ETone::Warning, ACP_STYLE_ITALIC);
 	}
 	else if (Set != 0)

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "Model/AcpPolicy.h"
+#include "Model/AcpWords.h"
 
 namespace Acp
 {

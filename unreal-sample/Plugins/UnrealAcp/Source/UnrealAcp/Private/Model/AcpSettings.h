@@ -12,7 +12,7 @@ namespace Acp
 // project can check in defaults for any of them.
 struct FSettings
 {
-	// A preset's name. Empty is the library's default, or a custom agent when Program is set.
+	// A preset's key. Empty is the library's default, or a custom agent when Program is set.
 	std::string Agent;
 	std::string Program;
 	std::vector<std::string> Arguments;

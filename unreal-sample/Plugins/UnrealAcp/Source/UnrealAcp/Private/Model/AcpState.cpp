@@ -8,7 +8,6 @@ namespace Acp
 FAgentStatus::FAgentStatus(const acp_agent& Source)
 	: State(Source.state)
 	, Capabilities(Source.capabilities)
-	, Login(Source.login)
 	, Problem(View(Source.problem))
 	, Name(Brief(View(Source.name), 40))
 	, Version(Brief(View(Source.version), 24))

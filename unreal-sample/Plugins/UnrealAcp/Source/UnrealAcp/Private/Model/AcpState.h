@@ -8,6 +8,7 @@
 
 #include "Model/AcpComposer.h"
 #include "Model/AcpPolicy.h"
+#include "Model/AcpTerminalCommand.h"
 #include "Model/AcpTranscript.h"
 
 namespace Acp
@@ -30,7 +31,6 @@ struct FAgentStatus
 
 	uint32_t State = ACP_AGENT_STOPPED;
 	uint32_t Capabilities = 0;
-	uint32_t Login = ACP_LOGIN_UNKNOWN;
 	std::string Problem;
 	std::string Name;
 	std::string Version;
