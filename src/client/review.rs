@@ -11,7 +11,6 @@ use super::assets::{self, AssetJob, ComparedAssets};
 use super::engine::{Report, ReviewJob};
 use super::fault_point;
 use super::inbox::Inbox;
-use crate::diff;
 use crate::model::{Body, ChangeSet, Id, ReviewCall, Status};
 use crate::project::Project;
 use crate::project::review::{Review, TurnStart};
@@ -125,7 +124,7 @@ impl Reviewer<'_> {
         Ok(match request {
             ReviewCall::List => self.review.history()?.into_iter().map(Body::StoredChanges).collect(),
             ReviewCall::Diff { set, path } => {
-                vec![Body::Diff(diff::capped(&self.review.diff(set, &path, redactor)?, self.diff_bytes))]
+                vec![Body::Diff(self.review.diff(set, &path, self.diff_bytes, redactor)?)]
             }
             ReviewCall::PreviewUndo { set, path } => {
                 vec![Body::UndoPreview(self.review.preview_undo(set, path.as_deref())?)]

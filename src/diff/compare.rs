@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::align::{Change, MARGIN, changes};
-use super::{OVERHEAD, capped, lines, shown_line, to_u32};
+use super::{OVERHEAD, capped, fits, lines, shown_line, to_u32};
 use crate::model::{FileDiff, Hunk, LineKind, head};
 use crate::redact::Redactor;
 
@@ -19,7 +19,7 @@ const STRIDE: usize = 64;
 ///
 /// Lines are compared as they are and shown redacted, without BOM or ending. So a change to only a secret or a line
 /// ending shows as a removed and an added line that read alike.
-pub fn between_within(path: &str, old: &str, new: &str, max_bytes: usize, redactor: &Redactor) -> FileDiff {
+pub fn between(path: &str, old: &str, new: &str, max_bytes: usize, redactor: &Redactor) -> FileDiff {
     let (start, [old_lines, new_lines]) = differing_lines(old, new);
     let changes = changes(&old_lines, &new_lines);
     let (added, removed) = totals(&changes);
@@ -40,11 +40,7 @@ pub fn between_within(path: &str, old: &str, new: &str, max_bytes: usize, redact
     });
     let groups = changes.chunk_by(|before, after| after.old.start - before.old.end <= 2 * CONTEXT);
     diff.hunks = groups.map(|group| hunk(group, &old, &new, skipped)).collect();
-    if max_bytes == usize::MAX { diff } else { capped(&diff, max_bytes) }
-}
-
-pub fn between(path: &str, old: &str, new: &str, redactor: &Redactor) -> FileDiff {
-    between_within(path, old, new, usize::MAX, redactor)
+    if fits(&diff, max_bytes) { diff } else { capped(&diff, max_bytes) }
 }
 
 /// How many lines were added and removed.

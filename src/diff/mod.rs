@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt::Write;
 
-pub use compare::{between, between_within, count};
+pub use compare::{between, count};
 pub use patch::from_unified;
 
 use crate::model::{DiffLine, FileDiff, Hunk, LineKind, head};
@@ -23,8 +23,7 @@ const BOM: char = '\u{feff}';
 /// The start of `diff` that fits in `max_bytes`. If not all fits, long lines are cut first, so that one of them does not
 /// push out the rest.
 pub fn capped(diff: &FileDiff, max_bytes: usize) -> FileDiff {
-    let size = |hunk: &Hunk| OVERHEAD + hunk.lines.iter().map(|line| OVERHEAD + line.text.len()).sum::<usize>();
-    if diff.hunks.iter().map(size).sum::<usize>() <= max_bytes {
+    if fits(diff, max_bytes) {
         return diff.clone();
     }
     let line_share = MIN_LINE_SHARE.max(max_bytes / 8);
@@ -47,6 +46,11 @@ pub fn capped(diff: &FileDiff, max_bytes: usize) -> FileDiff {
         }
     }
     FileDiff { path: diff.path.clone(), hunks, is_cut: true, ..*diff }
+}
+
+fn fits(diff: &FileDiff, max_bytes: usize) -> bool {
+    let size = |hunk: &Hunk| OVERHEAD + hunk.lines.iter().map(|line| OVERHEAD + line.text.len()).sum::<usize>();
+    diff.hunks.iter().map(size).sum::<usize>() <= max_bytes
 }
 
 fn shortened(text: &str, max_len: usize) -> Option<String> {

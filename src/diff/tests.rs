@@ -3,13 +3,13 @@ use crate::redact::Redactor;
 
 #[test]
 fn a_patch_reads_back_as_it_was_written() {
-    let diff = between("a.txt", "one\ntwo\n", "one\nTWO\n", &Redactor::default());
+    let diff = diff("one\ntwo\n", "one\nTWO\n");
     assert_eq!(unified(&diff), "--- a.txt\n+++ a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+TWO\n");
     assert_eq!(from_unified("a.txt", &unified(&diff), &Redactor::default()), [diff]);
 }
 
 fn diff(old: &str, new: &str) -> FileDiff {
-    between("a.txt", old, new, &Redactor::default())
+    between("a.txt", old, new, usize::MAX, &Redactor::default())
 }
 
 /// The hunks in unified form.
@@ -130,7 +130,7 @@ fn hunks_always_lead_from_the_old_text_to_the_new() {
         let diff = diff(&old, &lines.concat());
         assert_eq!(apply(&old, &diff), lines.concat(), "seed {seed}");
         let limit = random.usize(..3000);
-        let within = between_within("a.txt", &old, &lines.concat(), limit, &Redactor::default());
+        let within = between("a.txt", &old, &lines.concat(), limit, &Redactor::default());
         assert_eq!(within, capped(&diff, limit), "seed {seed}");
         assert_eq!(from_unified("a.txt", &unified(&diff), &Redactor::default()), [diff], "seed {seed}");
     }

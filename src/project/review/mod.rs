@@ -186,7 +186,7 @@ impl Review {
     }
 
     /// The hunks of one file of a set. Binary content, and a change of mode alone, have none.
-    pub fn diff(&self, set: u64, path: &str, redactor: &Redactor) -> Result<FileDiff, String> {
+    pub fn diff(&self, set: u64, path: &str, max_bytes: usize, redactor: &Redactor) -> Result<FileDiff, String> {
         let record = self.store.record(set)?;
         let change = record.find(path)?;
         change.check_kept()?;
@@ -197,7 +197,7 @@ impl Review {
         };
         let (old, new) = (load(change.before)?, load(change.after)?);
         Ok(match (compare::as_text(&old), compare::as_text(&new)) {
-            (Some(old), Some(new)) => diff::between(&path, &old, &new, redactor),
+            (Some(old), Some(new)) => diff::between(&path, &old, &new, max_bytes, redactor),
             _ => FileDiff { path, ..FileDiff::default() },
         })
     }

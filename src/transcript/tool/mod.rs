@@ -204,9 +204,8 @@ impl Tool {
                 side.and_then(Json::text).unwrap_or_default()
             }
             let limit = if self.is_settled() { outlet.limits.detail_bytes } else { usize::MAX };
-            let compare = |edit: &Edit| {
-                diff::between_within(&edit.path, &text(edit.old), &text(edit.new), limit, &outlet.redactor)
-            };
+            let compare =
+                |edit: &Edit| diff::between(&edit.path, &text(edit.old), &text(edit.new), limit, &outlet.redactor);
             diffs.extend(edits.iter().map(compare));
         }
         if !diffs.is_empty() {

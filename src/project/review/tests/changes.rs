@@ -137,12 +137,12 @@ fn a_diff_decodes_utf16_and_is_redacted() {
         game.write("Config/DefaultGame.ini", utf16(&format!("[Game]\r\nName=Tor\r\nToken={secret}\r\n")));
     });
     assert_eq!((set.files[0].added, set.files[0].removed), (2, 1));
-    let diff = review.diff(set.id, r"Config\DefaultGame.ini", &Redactor::default()).unwrap();
+    let diff = review.diff(set.id, r"Config\DefaultGame.ini", usize::MAX, &Redactor::default()).unwrap();
     let lines: Vec<_> = diff.hunks[0].lines.iter().map(|line| (line.kind, &*line.text)).collect();
     assert_eq!(diff.path, "Config/DefaultGame.ini");
     assert_eq!(lines[1..3], [(LineKind::Removed, "Name=Tür"), (LineKind::Added, "Name=Tor")]);
     assert!(lines[3].1.starts_with("Token=") && !lines[3].1.contains(&secret), "{lines:?}");
-    assert!(review.diff(set.id, "Nope.h", &Redactor::default()).unwrap_err().contains("Nope.h"));
+    assert!(review.diff(set.id, "Nope.h", usize::MAX, &Redactor::default()).unwrap_err().contains("Nope.h"));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn binary_content_under_an_unknown_extension_has_no_lines_but_can_be_undone() {
     game.write("Config/Table.dat", b"\0\x01\n\x02");
     let set = assert_round_trip(&game, || game.write("Config/Table.dat", b"\0\x03\n\x04\n"));
     assert_eq!((set.files[0].added, set.files[0].removed), (0, 0));
-    assert_eq!(game.open().diff(set.id, "Config/Table.dat", &Redactor::default()).unwrap().hunks, []);
+    assert_eq!(game.open().diff(set.id, "Config/Table.dat", usize::MAX, &Redactor::default()).unwrap().hunks, []);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_damaged_copy_is_never_restored() {
     let set = turn(&mut review, || game.write("A.txt", "new"));
     damage(&game.stored("1.pack"));
     assert_refused(&game, &mut review, set.id, None, "A.txt cannot be restored: its stored copy is damaged");
-    assert!(review.diff(set.id, "A.txt", &Redactor::default()).unwrap_err().contains("damaged"));
+    assert!(review.diff(set.id, "A.txt", usize::MAX, &Redactor::default()).unwrap_err().contains("damaged"));
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn the_preview_is_what_the_undo_does() {
     assert_eq!(preview, ChangeSet { id: 0, unix_seconds: preview.unix_seconds, ..done.clone() });
     assert_eq!((done.undoes, &*done.label), (set.id, "Undo: Fix the door"));
     assert_eq!((done.files[0].added, done.files[0].removed), (0, 2));
-    assert_eq!(review.diff(done.id, "A.txt", &Redactor::default()).unwrap().removed, 2);
+    assert_eq!(review.diff(done.id, "A.txt", usize::MAX, &Redactor::default()).unwrap().removed, 2);
 }
 
 #[test]
