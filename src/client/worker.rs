@@ -23,6 +23,8 @@ use crate::protocol::{Frame, Messages, Time};
 const FLOOD_FLUSH_INTERVAL: Duration = Duration::from_micros(500);
 
 pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
+    #[cfg(target_os = "linux")]
+    crate::process::give_way_to_host();
     let mut post = Post::new(links);
     let text_bytes = config.limits.event_text_bytes;
     let fault = |cause| Status::Internal.because(format!("unreal-acp has a fault and has stopped the agent: {cause}"));

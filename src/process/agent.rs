@@ -137,11 +137,8 @@ impl Agent {
         Ok((agent, Stdout(stdout)))
     }
 
-    /// Queues one line and returns at once. A missing final newline is added.
-    pub fn send(&self, mut line: Vec<u8>) -> Result<(), InputFull> {
-        if line.last() != Some(&b'\n') {
-            line.push(b'\n');
-        }
+    /// Queues one line, with its newline, and returns at once.
+    pub fn send(&self, line: Vec<u8>) -> Result<(), InputFull> {
         let grown = |backlog: usize| Some(backlog + cost(&line)).filter(|total| *total <= INPUT_BACKLOG_BYTES);
         self.backlog.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).map_err(|_| InputFull)?;
         if let Some(lines) = &self.lines {

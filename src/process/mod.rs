@@ -18,6 +18,8 @@ pub use launch::{Launch, is_opencode, resolve};
 pub use lookup::presets;
 #[cfg(unix)]
 use unix as sys;
+#[cfg(target_os = "linux")]
+pub use unix::give_way_to_host;
 #[cfg(windows)]
 use windows as sys;
 

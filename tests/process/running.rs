@@ -18,12 +18,12 @@ use crate::{install, spec, text};
 fn queued_lines_are_written_in_order_before_stdin_closes() -> Result<()> {
     let scratch = Scratch::new()?;
     let Puppet { agent, mut stdout, events } = Puppet::playing(&scratch, "echo")?;
-    let long = "é".repeat(2 << 20);
-    for line in ["first\n", &long, "last"] {
+    let long = "é".repeat(2 << 20) + "\n";
+    for line in ["first\n", &long, "last\n"] {
         agent.send(line.into())?;
     }
     let stopping = thread::spawn(|| agent.stop(PATIENCE));
-    assert!(io::read_to_string(&mut stdout)? == format!("first\n{long}\nlast\n"));
+    assert!(io::read_to_string(&mut stdout)? == format!("first\n{long}last\n"));
     assert!(stopping.join().is_ok());
     assert_eq!(Vec::from_iter(events), [Seen::Exited(Exit::Status(0))]);
     Ok(())
@@ -46,6 +46,25 @@ fn arguments_folder_and_variables_arrive_unchanged() -> Result<()> {
     assert_eq!(seen["cwd"], text(&project));
     assert_eq!((&seen["env"]["GIVEN"], &seen["env"]["LATER"]), (&json!("a \"b\"\né"), &json!("set")));
     assert_eq!(env::var_os("LATER"), None);
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thread_that_gives_way_to_the_host_starts_an_agent_that_does_not() -> Result<()> {
+    const OTHER: &str = "0";
+    const BATCH: &str = "3";
+    let policy = |stat: String| stat.rsplit(") ").next().and_then(|rest| rest.split(' ').nth(38).map(str::to_owned));
+    let own_policy = || std::fs::read_to_string("/proc/thread-self/stat").map(policy);
+    assert_eq!(own_policy()?.as_deref(), Some(OTHER));
+    unreal_acp::process::give_way_to_host();
+    let scratch = Scratch::new()?;
+    let cat =
+        AgentSpec { program: Some("/bin/cat".into()), args: vec!["/proc/self/stat".into()], ..spec(&scratch, &[]) };
+    let launch = resolve(&cat, &scratch.project()).map_err(anyhow::Error::msg)?;
+    let (_agent, stdout) = Agent::spawn(&launch, |_| {}).map_err(anyhow::Error::msg)?;
+    assert_eq!(policy(io::read_to_string(stdout)?).as_deref(), Some(OTHER));
+    assert_eq!(own_policy()?.as_deref(), Some(BATCH));
     Ok(())
 }
 

@@ -99,10 +99,15 @@ pub fn sessions(bench: &Bench) -> Result<()> {
                 sessions.push(host.open(OpenMode::New, "")?);
                 host.finish(|_| {})?;
             }
-            let mut bytes = 0;
-            let elapsed = timed_turn(&mut host, &sessions, |event| bytes += event.agent_text().len())?;
+            let (mut bytes, start, mut before_text) = (0, Instant::now(), Duration::ZERO);
+            let elapsed = timed_turn(&mut host, &sessions, |event| {
+                if bytes == 0 {
+                    before_text = start.elapsed();
+                }
+                bytes += event.agent_text().len();
+            })?;
             ensure!(bytes == expected, "{bytes} of {expected} bytes arrived");
-            Ok(elapsed)
+            Ok(elapsed - before_text)
         })
     };
     let (one, sixteen) = (measure(1)?, measure(16)?);

@@ -13,6 +13,28 @@ use super::tree::{Identity, Mark, Process};
 
 pub const SPAWN_FLAGS: c_short = libc::POSIX_SPAWN_SETSID;
 
+/// A thread that wakes may take the core of the one that woke it, which can be the host's. This makes the calling
+/// thread, and those that it starts, wait their turn instead. Their share of processor time stays the same.
+pub fn give_way_to_host() {
+    switch_policy(libc::SCHED_OTHER, libc::SCHED_BATCH);
+}
+
+/// A process inherits the policy of the thread that starts it, and the agent should run like any other.
+pub fn with_usual_scheduling<T>(start: impl FnOnce() -> T) -> T {
+    let gave_way = switch_policy(libc::SCHED_BATCH, libc::SCHED_OTHER);
+    let started = start();
+    if gave_way {
+        give_way_to_host();
+    }
+    started
+}
+
+/// A thread with any other policy keeps it.
+fn switch_policy(from: c_int, to: c_int) -> bool {
+    // SAFETY: 0 is the calling thread, and all zeros is the only parameter that both policies take.
+    unsafe { libc::sched_getscheduler(0) == from && libc::sched_setscheduler(0, to, &std::mem::zeroed()) == 0 }
+}
+
 /// A user past the system's quota for pipes keeps the usual size, which is only slower.
 pub fn resize_pipe(pipe: &OwnedFd, bytes: u32) {
     // SAFETY: takes no pointers.

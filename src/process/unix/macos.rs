@@ -13,6 +13,11 @@ use super::{retry, spawn};
 const POSIX_SPAWN_SETSID: c_int = 0x0400;
 pub const SPAWN_FLAGS: c_short = (POSIX_SPAWN_SETSID | libc::POSIX_SPAWN_CLOEXEC_DEFAULT) as c_short;
 
+/// The library's threads have no policy of their own here.
+pub fn with_usual_scheduling<T>(start: impl FnOnce() -> T) -> T {
+    start()
+}
+
 /// The system grows a pipe by itself, and offers no way to ask.
 pub fn resize_pipe(_pipe: &OwnedFd, _bytes: u32) {}
 

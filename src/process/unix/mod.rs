@@ -15,6 +15,8 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
+#[cfg(target_os = "linux")]
+pub use os::give_way_to_host;
 use parking_lot::Mutex;
 pub use pipe::{Halt, Reader, Writer};
 

@@ -61,7 +61,9 @@ impl Spawned {
             check(libc::posix_spawnattr_setflags(attributes.0, flags))?;
 
             let (args, env) = (pointers(&argv), pointers(&envp));
-            check(libc::posix_spawn(&mut pid, args[0], actions.0, attributes.0, args.as_ptr(), env.as_ptr()))?;
+            let spawn =
+                || libc::posix_spawn(&raw mut pid, args[0], actions.0, attributes.0, args.as_ptr(), env.as_ptr());
+            check(os::with_usual_scheduling(spawn))?;
         }
         let started = os::inspect(pid).map(|process| process.identity.started);
         Ok(Self { pid, started, collected: AtomicBool::new(false) })
