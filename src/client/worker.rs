@@ -19,8 +19,10 @@ use crate::model::{Config, Ids, Status};
 use crate::project::Project;
 use crate::protocol::{Frame, Messages, Time};
 
-/// While more output waits, changes to rows merge for this long. A flush has a cost for each row that it touches.
-const FLOOD_FLUSH_INTERVAL: Duration = Duration::from_micros(500);
+/// One read of this much output is a flood.
+const FLOOD_BYTES: usize = 32 << 10;
+/// In a flood, changes to rows merge for this long, since a flush has a cost for each row that it touches.
+const FLOOD_FLUSH_INTERVAL: Duration = Duration::from_millis(1);
 
 pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
     #[cfg(target_os = "linux")]
@@ -57,6 +59,7 @@ struct Worker<'a, B> {
     /// The agent's output that the engine has not had yet.
     frames: VecDeque<Frame>,
     clock: Clock,
+    is_flooded: bool,
     flushed_at: Instant,
     wire_log: Option<WireLog>,
     helpers: Helpers,
@@ -88,6 +91,7 @@ impl<'a, B: Batch> Worker<'a, B> {
             engine: Engine::new(project.clone(), config.clone(), setup, ids, diagnostics.clone()),
             wire_log: config.wire_log.clone().map(WireLog::new),
             clock: Clock { now: Time::ZERO, read_at: Instant::now() },
+            is_flooded: false,
             flushed_at: Instant::now(),
             process: Process::None,
             frames: VecDeque::new(),
@@ -175,6 +179,7 @@ impl<'a, B: Batch> Worker<'a, B> {
 
     fn read_frame(&mut self) {
         let Some(frame) = self.frames.pop_front() else { return };
+        self.is_flooded = matches!(&frame, Frame::Lines(lines) if lines.text().len() >= FLOOD_BYTES);
         let mut spare = Vec::new();
         match frame {
             Frame::TooLong => self.engine.handle_report(Report::MessageTooLong),
@@ -209,8 +214,7 @@ impl<'a, B: Batch> Worker<'a, B> {
         while let Some(effect) = self.engine.next_effect() {
             self.carry_out(effect);
         }
-        let is_flooded = !self.frames.is_empty() || !self.post.links.mail.is_empty();
-        let is_due = !is_flooded || self.flushed_at.elapsed() >= FLOOD_FLUSH_INTERVAL;
+        let is_due = !self.is_flooded || self.flushed_at.elapsed() >= FLOOD_FLUSH_INTERVAL;
         if is_due {
             self.flushed_at = Instant::now();
         }

@@ -10,6 +10,7 @@ use crate::model::{Chunk, Content, RowKind, Update};
 
 /// Joining stops at this much text, so that the caller gets to check on the host in between.
 const JOINED_TEXT_BYTES: usize = 32 << 10;
+const USUAL_TEXT_BYTES: usize = 1 << 10;
 const MAX_SESSIONS: usize = 32;
 
 /// Each session's last chunk.
@@ -90,7 +91,12 @@ impl<'a> Pattern<'a> {
         *lines = rest;
         let bytes = more.len();
         match &mut self.text {
-            Some(text) => text.to_mut().push_str(&more),
+            Some(Cow::Owned(text)) => text.push_str(&more),
+            Some(Cow::Borrowed(first)) => {
+                let mut text = String::with_capacity(USUAL_TEXT_BYTES);
+                text.extend([*first, &more]);
+                self.text = Some(text.into());
+            }
             None => self.text = Some(more),
         }
         Some(bytes)
