@@ -1,17 +1,14 @@
 //! Turns a line into a message, in one pass that borrows from it.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::io::Read;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::lenient::{Object, present};
 use super::update::{SessionUpdate, UpdateFields, text};
-use super::{RequestId, RpcError};
+use super::{RequestId, RpcError, Unreadable};
 use crate::model::{Json, ToolPatch, Update, tree};
 use crate::redact::strip_escapes;
 
@@ -67,43 +64,6 @@ impl<'a> Source<'a> {
             }
             (Self::Around { .. }, _) => Cow::default(),
         }
-    }
-}
-
-/// What can be told of a message that is broken or too long to keep.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Unreadable {
-    pub is_rpc: bool,
-    pub id: Option<RequestId>,
-    pub has_method: bool,
-}
-
-impl Unreadable {
-    pub(super) fn skim(line: impl Read) -> Self {
-        let mut seen = Self::default();
-        // An error only ends the skim: what came before it is still of use.
-        let _ = serde_json::Deserializer::from_reader(line).deserialize_map(&mut seen);
-        seen
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Unreadable {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a message")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        while let Some(name) = fields.next_key::<String>()? {
-            self.is_rpc |= name == "jsonrpc";
-            self.has_method |= name == "method" || name == "params";
-            match name.as_str() {
-                "id" => self.id = Some(RequestId(fields.next_value::<Box<RawValue>>()?.get().to_owned())),
-                _ => _ = fields.next_value::<IgnoredAny>()?,
-            }
-        }
-        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Call;
 use super::label::Fields;
 use super::lenient::MAX_ITEMS;
-use crate::model::{Choice, Outcome, Selector, SelectorKind, Status};
+use crate::model::{Choice, Outcome, Selector, SelectorKind, Status, head};
 use crate::redact::Redactor;
 
 const MAX_SELECTORS: usize = 64;
@@ -151,10 +151,7 @@ fn fallback(list: &Value, kind: SelectorKind, redactor: &Redactor) -> Option<Sel
 }
 
 fn choices(entries: &[Value], kind: SelectorKind, redactor: &Redactor) -> Vec<Choice> {
-    let group_label = |group: &str| {
-        let name = super::label(group, redactor);
-        name[..name.floor_char_boundary(MAX_GROUP_BYTES)].to_owned()
-    };
+    let group_label = |group: &str| head(&super::label(group, redactor), MAX_GROUP_BYTES).to_owned();
     let grouped = entries.iter().flat_map(|entry| {
         let (group, members) = match entry["options"].is_array() {
             true => (group_label(entry.text(&["name", "group"])), entry.list(&["options"])),

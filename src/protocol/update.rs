@@ -1,4 +1,4 @@
-//! `session/update`: a borrowed view of the kinds that come in floods, and a tree for the others.
+//! `session/update`: a borrowed view of the kinds that come in floods.
 
 use std::borrow::Cow;
 
@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::label::{Fields, MAX_LABEL_BYTES};
 use super::lenient::{Object, Objects};
+use super::rare_update;
 use crate::model::{
-    Chunk, Content, Edit, Json, Location, Plan, PlanStep, Progress, RowKind, SessionState, ToolKind, ToolPatch, Update,
+    Chunk, Content, Edit, Json, Location, Progress, RowKind, SessionState, ToolKind, ToolPatch, Update,
 };
 
 #[derive(Debug)]
@@ -146,7 +147,7 @@ impl<'a> UpdateFields<'a> {
                 patch.progress = Some(Progress::Completed);
                 tool(patch)
             }
-            _ => rare_update(&kind, whole()).unwrap_or(SessionUpdate::Ignored),
+            _ => rare_update::read(&kind, whole()).unwrap_or(SessionUpdate::Ignored),
         }
     }
 
@@ -221,68 +222,4 @@ fn tool_kind(name: &str) -> ToolKind {
         "switch_mode" => ToolKind::SwitchMode,
         _ => ToolKind::Other,
     }
-}
-
-fn rare_update(kind: &str, update: Value) -> Option<SessionUpdate<'static>> {
-    let plan = |key: Option<String>, plan| SessionUpdate::Row(Update::Plan { key: key.unwrap_or_default(), plan });
-    let steps = |plan: &Value| Plan::Steps(PlanStep::read_all(plan.list(&["entries"])));
-    Some(match kind {
-        "plan" => plan(None, Some(steps(&update))),
-        "plan_update" => {
-            let content = &update["plan"];
-            let body = match content.text(&["type"]) {
-                "items" => steps(content),
-                "markdown" => Plan::Markdown(content.text(&["content"]).to_owned()),
-                _ => return None,
-            };
-            plan(content.key(&["planId"]), Some(body))
-        }
-        "plan_removed" => plan(Some(update.key(&["planId"])?), None),
-        "notice" => {
-            let severity = update.text(&["severity"]);
-            let kind = if severity == "error" { RowKind::Error } else { RowKind::Notice };
-            let text = format!("{}\n{}", update.text(&["title"]), update.text(&["description"])).trim().to_owned();
-            SessionUpdate::Row(Update::Notice { kind, is_warning: severity == "warning", text })
-        }
-        "subagent_update" => SessionUpdate::Subagent(subagent(&update)?),
-        "available_commands_update" => SessionUpdate::Commands(update),
-        "config_option_update" => SessionUpdate::Selectors(update),
-        "current_mode_update" => SessionUpdate::Mode(update.key(&["currentModeId", "modeId"])?),
-        "session_info_update" => SessionUpdate::Title(update.get("title")?.as_str().unwrap_or_default().to_owned()),
-        "usage_update" => SessionUpdate::Usage(update),
-        _ => return None,
-    })
-}
-
-fn subagent(update: &Value) -> Option<Subagent> {
-    let key = update.key(&["sessionId"])?;
-    let title = update.text(&["title"]).to_owned();
-    let state = &update["state"];
-    let progress = match (state.text(&["state"]), state.text(&["stopReason"])) {
-        ("", _) => update.get("state").map(|_| Progress::Pending),
-        ("running" | "requires_action", _) => Some(Progress::InProgress),
-        ("idle", "cancelled") => Some(Progress::Cancelled),
-        ("idle", "error" | "refusal") => Some(Progress::Failed),
-        ("idle", _) => Some(Progress::Completed),
-        _ => Some(Progress::Pending),
-    };
-    let notes = [update.text(&["description"]), state["error"].text(&["message"])];
-    let row = ToolPatch {
-        key: format!("\nsubagent {key}").into(),
-        may_reopen: true,
-        name: Some("Sub-agent".into()),
-        title: Some(title.clone().into()).filter(|_| !title.is_empty()),
-        kind: Some(ToolKind::Think),
-        progress,
-        output: notes
-            .iter()
-            .filter(|note| !note.is_empty())
-            .map(|note| Content::Text(note.to_string().into()))
-            .collect(),
-        ..ToolPatch::default()
-    };
-    let state =
-        progress.map(|progress| if progress == Progress::InProgress { SessionState::Busy } else { SessionState::Idle });
-    let takes_cancel = update.get("capabilities").map(|capabilities| capabilities["cancel"].is_object());
-    Some(Subagent { key, title, state, takes_cancel, row })
 }
