@@ -193,7 +193,7 @@ typedef enum {
     ACP_EVENT_ROW_BLOCKS,
     // `data.image` is one more image of the row `id`.
     ACP_EVENT_ROW_IMAGE,
-    // The row `id` is gone. Only plans are removed.
+    // The row `id` is gone. It was a plan, or part of a replay that broke off and now starts again.
     ACP_EVENT_ROW_REMOVED,
     // The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
     ACP_EVENT_PROMPT_QUEUED,

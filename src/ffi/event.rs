@@ -25,7 +25,7 @@ pub enum EventKind {
     RowBlocks,
     /// `data.image` is one more image of the row `id`.
     RowImage,
-    /// The row `id` is gone. Only plans are removed.
+    /// The row `id` is gone. It was a plan, or part of a replay that broke off and now starts again.
     RowRemoved,
     /// The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
     PromptQueued,

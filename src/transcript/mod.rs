@@ -21,7 +21,9 @@ use tool::Relation;
 pub use tool::Tool;
 use window::{Key, Live, State, Window};
 
-use crate::model::{Attachment, Body, Chunk, Content, Id, Plan, Progress, Prompt, Row, RowKind, ToolPatch, Update};
+use crate::model::{
+    Attachment, Body, Chunk, Content, Id, Location, Plan, Progress, Prompt, Row, RowKind, ToolPatch, Update,
+};
 
 /// What a changed row is taken to cost at the flush, beside its text.
 const ROW_BYTES: usize = 512;
@@ -32,7 +34,9 @@ pub struct Transcript {
     session: Id,
     /// The running turn, or 0.
     turn: Id,
-    pub is_replay: bool,
+    is_replay: bool,
+    /// The rows that the host has of a replay that is not complete.
+    replayed: Vec<Id>,
     window: Window,
     /// The last row, if it is a message that the next chunk may continue; otherwise 0.
     open_message: Id,
@@ -55,9 +59,35 @@ impl Transcript {
         self.unsent_bytes + self.window.dirty_count() * ROW_BYTES
     }
 
-    /// Pending permissions hold so much that no more can be taken.
-    pub fn is_full(&self) -> bool {
-        self.window.held_bytes() > window::MAX_BYTES
+    /// What its tool calls hold.
+    pub fn held_bytes(&self) -> usize {
+        self.window.held_bytes()
+    }
+
+    /// The part of that in unfinished calls that no permission waits on.
+    pub fn unfinished_bytes(&self) -> usize {
+        self.window.unfinished_bytes()
+    }
+
+    pub fn forget_oldest_unfinished(&mut self) {
+        self.window.remove_oldest_unfinished();
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.is_replay
+    }
+
+    /// A replay starts from the beginning, so what one that broke off has shown is removed.
+    pub fn begin_replay(&mut self, outlet: &mut Outlet) {
+        self.replayed.drain(..).for_each(|id| outlet.push(self.session, id, Body::RowRemoved));
+        self.is_replay = true;
+    }
+
+    /// The rows so far are the session's for good.
+    pub fn end_replay(&mut self, outlet: &mut Outlet) {
+        self.end_message();
+        self.flush(outlet);
+        (self.is_replay, self.replayed) = (false, Vec::new());
     }
 
     /// Whether the agent has shown anything since the last turn began.
@@ -103,7 +133,7 @@ impl Transcript {
             match attachment {
                 Attachment::Image(image) => images.push(Body::RowImage(image.clone())),
                 Attachment::File { path } | Attachment::Text { path, .. } => {
-                    row.locations.push(crate::model::Location { path: outlet.absolute(path), line: 0 });
+                    row.locations.push(Location { path: outlet.absolute(path), line: 0 });
                 }
             }
         }
@@ -286,6 +316,7 @@ impl Transcript {
             (None, None) => {}
             (None, Some((id, _))) => {
                 self.window.remove(id);
+                self.replayed.retain(|replayed| *replayed != id);
                 outlet.push(self.session, id, Body::RowRemoved);
             }
             (Some(plan), Some((id, base))) => plan::push(self.session, id, plan, base, false, outlet),
@@ -303,7 +334,7 @@ impl Transcript {
     pub fn flush(&mut self, outlet: &mut Outlet) {
         self.unsent_bytes = 0;
         self.window.flush(self.open_message, |id, live| {
-            let base = live.base_row();
+            let (base, was_new) = (live.base_row(), live.is_new);
             match &mut live.state {
                 State::Message(message) => {
                     let mut new_row = live.is_new.then_some(base);
@@ -326,7 +357,10 @@ impl Transcript {
                         tool.shrink(outlet.limits.detail_bytes);
                     }
                 }
-                State::Plan => {}
+                State::Plan => live.is_new = false,
+            }
+            if was_new && !live.is_new && live.is_replay {
+                self.replayed.push(id);
             }
         });
     }

@@ -10,9 +10,8 @@ use crate::model::{Id, Row, RowKind};
 const KEPT_ROWS: usize = 512;
 const KEPT_BYTES: usize = 2 << 20;
 const ALWAYS_KEPT_ROWS: usize = 16;
-/// Past these, even unfinished tool calls are forgotten, unless a permission waits on them.
-const MAX_ROWS: usize = 16_384;
-pub const MAX_BYTES: usize = 192 << 20;
+/// Past this, even unfinished tool calls are forgotten, unless a permission waits on them.
+const MAX_UNFINISHED_ROWS: usize = 16_384;
 
 /// How the agent refers to a row.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -60,6 +59,10 @@ pub(super) struct Window {
 impl Window {
     pub fn held_bytes(&self) -> usize {
         self.bytes
+    }
+
+    pub fn unfinished_bytes(&self) -> usize {
+        self.unfinished.bytes
     }
 
     pub fn dirty_count(&self) -> usize {
@@ -129,12 +132,19 @@ impl Window {
                 _ => self.finished.insert(id, bytes),
             }
         }
-        while let Some(oldest) =
-            self.finished.oldest_past(KEPT_ROWS, KEPT_BYTES).filter(|_| self.finished.rows.len() > ALWAYS_KEPT_ROWS)
+        while let Pool { rows, bytes } = &self.finished
+            && (rows.len() > KEPT_ROWS || (rows.len() > ALWAYS_KEPT_ROWS && *bytes > KEPT_BYTES))
+            && let Some(oldest) = self.finished.oldest()
         {
             self.remove(oldest);
         }
-        while let Some(oldest) = self.unfinished.oldest_past(MAX_ROWS, MAX_BYTES) {
+        while self.unfinished.rows.len() > MAX_UNFINISHED_ROWS {
+            self.remove_oldest_unfinished();
+        }
+    }
+
+    pub fn remove_oldest_unfinished(&mut self) {
+        if let Some(oldest) = self.unfinished.oldest() {
             self.remove(oldest);
         }
     }
@@ -157,7 +167,7 @@ impl Pool {
         self.bytes -= self.rows.remove(&id).unwrap_or(0);
     }
 
-    fn oldest_past(&self, max_rows: usize, max_bytes: usize) -> Option<Id> {
-        self.rows.keys().next().copied().filter(|_| self.rows.len() > max_rows || self.bytes > max_bytes)
+    fn oldest(&self) -> Option<Id> {
+        self.rows.keys().next().copied()
     }
 }

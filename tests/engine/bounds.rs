@@ -287,3 +287,34 @@ fn a_row_is_not_forgotten_while_the_end_of_its_text_is_held() {
     bench.wait(1_000);
     assert_eq!(bench.texts(RowKind::Agent), ["It is sk-a"]);
 }
+
+/// Tool calls of 8 MiB each, half in the first session and half in another.
+fn large_calls_in_two_sessions(count: usize, mut send: impl FnMut(&mut Bench, &str, usize, Value)) -> Bench {
+    let mut bench = ready();
+    bench.open(OpenMode::New, "");
+    bench.answer("session/new", json!({"sessionId": "second"}));
+    let title = "a".repeat(8 << 20);
+    for (index, key) in [KEY, "second"].into_iter().cycle().take(count).enumerate() {
+        send(&mut bench, key, index, json!({"toolCallId": index.to_string(), "title": title}));
+    }
+    bench
+}
+
+#[test]
+fn the_unfinished_calls_of_all_sessions_share_one_bound() {
+    let mut bench = large_calls_in_two_sessions(26, |bench, key, _, call| bench.send(update(key, "tool_call", call)));
+    for (call, rows) in [("24", 26), ("0", 27)] {
+        bench.send(update(KEY, "tool_call_update", json!({"toolCallId": call, "status": "completed"})));
+        assert_eq!(bench.rows(RowKind::Tool).len(), rows, "{call}");
+    }
+}
+
+#[test]
+fn the_permissions_of_all_sessions_share_one_bound() {
+    let bench = large_calls_in_two_sessions(26, |bench, key, id, call| {
+        let params = json!({"sessionId": key, "toolCall": call, "options": [{"optionId": "allow"}]});
+        bench.send(json!({"jsonrpc": "2.0", "id": id, "method": "session/request_permission", "params": params}));
+    });
+    assert_eq!(bench.host.permissions.len(), 25);
+    assert_has(&bench.only(RowKind::Notice).text, "those that wait hold too much");
+}

@@ -158,6 +158,33 @@ fn a_load_replays_history_without_the_context() {
 }
 
 #[test]
+fn a_replay_that_broke_off_is_removed_when_it_starts_again() {
+    let history = |bench: &mut Bench| {
+        bench.send(update("old", "user_message_chunk", json!({"content": text("Fix it")})));
+        bench.send(update("old", "plan", json!({"entries": [{"content": "Look", "status": "pending"}]})));
+        bench.send(update("old", "agent_thought_chunk", json!({"content": text(" ")})));
+        bench.send(update("old", "tool_call", json!({"toolCallId": "t", "title": "read", "status": "completed"})));
+        bench.send(update("old", "agent_message_chunk", json!({"content": text("Fixed.")})));
+    };
+    let kinds = |bench: &Bench| bench.host.rows.iter().map(|shown| shown.row.kind).collect::<Vec<_>>();
+    let replayed = [RowKind::User, RowKind::Plan, RowKind::Tool, RowKind::Agent];
+    let mut bench = Bench::launched(Config { open: OpenMode::Load, session_key: "old".into(), ..config() });
+    bench.initialize(json!({"loadSession": true}));
+    history(&mut bench);
+    bench.call(Command::Stop);
+    assert_eq!(kinds(&bench), replayed);
+    // The second time round, the rows are those of a whole replay, and they stay.
+    for _ in 0..2 {
+        bench.sent.clear();
+        bench.call(Command::Restart);
+        bench.initialize(json!({"loadSession": true}));
+        history(&mut bench);
+        bench.answer("session/load", json!({}));
+        assert_eq!(kinds(&bench), replayed);
+    }
+}
+
+#[test]
 fn a_live_session_is_not_loaded_again_and_a_missing_one_is_an_error() {
     let mut bench = ready();
     for key in [KEY, ""] {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::{Effect, Engine, LedgerJob, ReviewJob};
-use crate::model::{Body, ChangeKind, ChangeSet, Evidence, Failure, Flag, Id, StopReason, TurnEnd, pieces};
+use crate::model::{Body, ChangeKind, ChangeSet, Evidence, Failure, Flag, Id, StopReason, TurnEnd, head};
 use crate::protocol::Time;
 use crate::transcript::Digest;
 
@@ -33,7 +33,7 @@ impl Engine {
         failure: Option<Failure>,
     ) {
         let prompt = self.redactor().redact(prompt);
-        let prompt = pieces(&prompt, QUOTED_PROMPT_BYTES).next().unwrap_or_default();
+        let prompt = head(&prompt, QUOTED_PROMPT_BYTES);
         let error = failure.as_ref().map(|failure| format!("{}\n", failure.text)).unwrap_or_default();
         let evidence = Evidence {
             kind: "turn".into(),

@@ -1,6 +1,6 @@
 //! All of a client's state, and the rules that join protocol, transcript and project.
 //!
-//! It owns no thread or pipe and reads no clock: commands, the agent's lines, reports and the time go in, and events
+//! It owns no thread or pipe and keeps no time: commands, the agent's lines, reports and the time go in, and events
 //! and effects come out. So every deadline can be tested on a virtual clock.
 
 mod agent;
@@ -13,6 +13,7 @@ mod permissions;
 mod project;
 mod receive;
 mod requests;
+mod selectors;
 mod sessions;
 mod subagents;
 mod turns;
@@ -35,10 +36,12 @@ use crate::project::ledger::LedgerSummary;
 use crate::project::{Project, context};
 use crate::protocol::{Requests, Time};
 use crate::redact::Redactor;
-use crate::transcript::Outlet;
+use crate::transcript::{Outlet, Transcript};
 
 /// Changes merge up to this size while the host is behind, and reading pauses here to see whether it is.
 const STEP_BYTES: usize = 64 << 10;
+/// For the tool calls of all sessions. Past it, permissions are refused and unfinished calls are forgotten.
+const MAX_HELD_BYTES: usize = 192 << 20;
 
 pub struct Engine {
     project: Project,
@@ -202,7 +205,7 @@ impl Engine {
     }
 
     pub fn unsent_bytes(&self) -> usize {
-        self.sessions.values().map(|session| session.transcript.unsent_bytes()).sum()
+        self.sum_of_transcripts(Transcript::unsent_bytes)
     }
 
     /// Turns changed rows into events. While the host has no room, small changes are left to merge.
@@ -210,6 +213,15 @@ impl Engine {
         if host_has_room || self.unsent_bytes() >= STEP_BYTES {
             self.sessions.values_mut().for_each(|session| session.transcript.flush(&mut self.outlet));
         }
+        while self.sum_of_transcripts(Transcript::unfinished_bytes) > MAX_HELD_BYTES
+            && let Some(largest) = self.sessions.values_mut().max_by_key(|open| open.transcript.unfinished_bytes())
+        {
+            largest.transcript.forget_oldest_unfinished();
+        }
+    }
+
+    fn sum_of_transcripts(&self, bytes: impl Fn(&Transcript) -> usize) -> usize {
+        self.sessions.values().map(|session| bytes(&session.transcript)).sum()
     }
 
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {

@@ -97,9 +97,12 @@ impl Engine {
             (wants_playbook && self.agent.can(Capability::TakeSystemPrompt)).then_some(kit::SHORT_PLAYBOOK);
         let Some(session) = self.sessions.get_mut(&id) else { return };
         session.is_muted = mode == OpenMode::Load && session.has_history;
-        session.transcript.is_replay = mode == OpenMode::Load;
+        match mode {
+            OpenMode::Load => session.transcript.begin_replay(&mut self.outlet),
+            _ => session.transcript.end_replay(&mut self.outlet),
+        }
         if mode == OpenMode::New {
-            session.needs_playbook = wants_playbook && system_prompt.is_none();
+            session.news.needs_playbook = wants_playbook && system_prompt.is_none();
             session.status.key.clear();
         }
         let key = session.status.key.clone();
@@ -142,8 +145,7 @@ impl Engine {
         };
         let Some(session) = self.sessions.get_mut(&id) else { return };
         let earlier = mem::replace(&mut session.selectors, Selectors::read(&reply, &self.outlet.redactor));
-        session.transcript.end_message();
-        session.transcript.is_replay = false;
+        session.transcript.end_replay(&mut self.outlet);
         let is_first_open = !mem::replace(&mut session.has_history, mode != OpenMode::New);
         let lacks_rows = is_first_open && mode == OpenMode::Resume && session.open_mode == OpenMode::Last;
         session.open_mode = OpenMode::New;

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Completion, DONE, Effect, Engine, LedgerJob};
+use super::{Completion, DONE, Effect, Engine, LedgerJob, MAX_HELD_BYTES};
 use crate::model::{Body, Flag, Id, OptionKind, Outcome, Permission, PermissionOption, Status, ToolKind, ToolPatch};
 use crate::project::guard;
 use crate::protocol::incoming::{self, MAX_PERMISSION_OPTIONS};
 use crate::protocol::{RequestId, outgoing};
-use crate::transcript::Tool;
+use crate::transcript::{Tool, Transcript};
 
 const MAX_PERMISSIONS: usize = 4096;
 
@@ -34,7 +34,7 @@ impl Engine {
             Some(_) if self.permissions.len() >= MAX_PERMISSIONS => {
                 Some(format!("{MAX_PERMISSIONS} are already waiting"))
             }
-            Some(_) if self.sessions.values().any(|open| open.transcript.is_full()) => {
+            Some(_) if self.sum_of_transcripts(Transcript::held_bytes) > MAX_HELD_BYTES => {
                 Some("those that wait hold too much".into())
             }
             Some(_) => None,

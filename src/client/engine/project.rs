@@ -35,8 +35,8 @@ impl Engine {
     fn envelope(&self, session: &Session, has_editor_facts: bool) -> String {
         let extras = Extras {
             ledger: has_editor_facts.then_some(&self.ledger),
-            undone: &session.undone,
-            playbook: session.needs_playbook.then_some(kit::SHORT_PLAYBOOK),
+            undone: &session.news.undone,
+            playbook: session.news.needs_playbook.then_some(kit::SHORT_PLAYBOOK),
         };
         if !has_editor_facts && extras.undone.is_empty() && extras.playbook.is_none() {
             return String::new();
@@ -67,8 +67,8 @@ impl Engine {
             // Last, since agents make a session's title of the prompt's start.
             blocks.push(context_block(&format!("\n\n{envelope}")));
         }
-        if let Some(Session { turn: Some(turn), needs_playbook, undone, .. }) = self.sessions.get_mut(&id) {
-            turn.news = (mem::take(needs_playbook), mem::take(undone));
+        if let Some(Session { turn: Some(turn), news, .. }) = self.sessions.get_mut(&id) {
+            turn.news = mem::take(news);
         }
         blocks
     }
@@ -115,10 +115,10 @@ impl Engine {
 
     pub(super) fn on_undone(&mut self, changes: &ChangeSet) {
         for session in self.sessions.values_mut() {
-            session.undone.extend(changes.files.iter().map(|file| file.path.clone()));
-            session.undone.sort_unstable();
-            session.undone.dedup();
-            session.undone.truncate(MAX_UNDONE_PATHS);
+            session.news.undone.extend(changes.files.iter().map(|file| file.path.clone()));
+            session.news.undone.sort_unstable();
+            session.news.undone.dedup();
+            session.news.undone.truncate(MAX_UNDONE_PATHS);
         }
         let (summary, details) = (changes.label.clone(), closing::describe(changes));
         let evidence = Evidence { kind: "undo".into(), status: "done".into(), summary, details };

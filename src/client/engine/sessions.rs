@@ -1,12 +1,10 @@
-//! Sessions: their table, their titles and selectors, and closing them.
+//! Sessions: their table, their titles, and closing them.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
-use serde_json::Value;
-
 use super::requests::Purpose;
-use super::turns::Turn;
+use super::turns::{News, Turn};
 use super::{Completion, DONE, Engine, LATER};
 use crate::model::{Body, Capability, Failure, Id, OpenMode, Outcome, Prompt, SessionState, SessionStatus, Status};
 use crate::project::context;
@@ -35,9 +33,8 @@ pub struct Session {
     pub has_history: bool,
     /// The agent is replaying what the host already has.
     pub is_muted: bool,
-    pub needs_playbook: bool,
-    /// Files that the user took back, for the next prompt's context.
-    pub undone: Vec<String>,
+    /// For the next prompt's context.
+    pub news: News,
     /// When to show the held-back end of text that came outside a turn.
     pub release_at: Option<Time>,
     /// For a sub-agent: whether it may be cancelled by itself.
@@ -57,7 +54,7 @@ impl Engine {
     }
 
     /// A session that the agent knows and that takes requests.
-    fn resolve_online(&self, session: Id) -> Outcome<(Id, &Session)> {
+    pub(super) fn resolve_online(&self, session: Id) -> Outcome<(Id, &Session)> {
         let id = self.resolve(session)?;
         self.check_connected()?;
         let session = &self.sessions[&id];
@@ -140,48 +137,6 @@ impl Engine {
         self.check_offered(Capability::SetTitle, "rename sessions")?;
         self.request(outgoing::set_title(&session.status.key, &title), call, Purpose::SetTitle { session: id, title });
         LATER
-    }
-
-    pub(super) fn set_selector(&mut self, call: Id, session: Id, key: String, value: String) -> Outcome<Completion> {
-        let (id, session) = self.resolve_online(session)?;
-        let message = session.selectors.change(&session.status.key, &key, &value)?;
-        self.request(message, call, Purpose::SetSelector { session: id, key, value });
-        LATER
-    }
-
-    pub(super) fn on_selector_set(&mut self, id: Id, key: &str, value: &str, reply: &Value) {
-        let Some(session) = self.sessions.get_mut(&id) else { return };
-        session.chosen_selectors.insert(key.to_owned());
-        session.selectors.confirm(key, value);
-        session.selectors.replace_options(reply, &self.outlet.redactor);
-        self.emit_selectors(id);
-    }
-
-    /// A new process starts with its defaults, which would put a session in plan mode back to editing.
-    pub(super) fn restore_choices(&mut self, id: Id, earlier: &Selectors) {
-        for chosen in earlier.visible() {
-            let Some(session) = self.sessions.get(&id) else { return };
-            let is_kept = session.selectors.visible().any(|now| (&now.key, &now.value) == (&chosen.key, &chosen.value));
-            if session.chosen_selectors.contains(&chosen.key)
-                && !is_kept
-                && let Err(failure) = self.set_selector(0, id, chosen.key.clone(), chosen.value.clone())
-            {
-                self.on_selector_refused(0, id, &failure);
-            }
-        }
-    }
-
-    /// The prompts behind the change were meant for another model or mode, perhaps one that cannot edit.
-    pub(super) fn on_selector_refused(&mut self, call: Id, id: Id, failure: &Failure) {
-        if call == 0 {
-            self.warn(id, &format!("An earlier choice could not be restored. {}", failure.text));
-        }
-        self.return_prompts_after(call, id, failure);
-    }
-
-    pub(super) fn emit_selectors(&mut self, id: Id) {
-        let selectors = self.sessions.get(&id).into_iter().flat_map(|session| session.selectors.visible().cloned());
-        self.emit(id, id, Body::Selectors(selectors.collect()));
     }
 
     pub(super) fn close_session(&mut self, call: Id, session: Id) -> Outcome<Completion> {

@@ -11,7 +11,7 @@ impl Engine {
         if known.is_some_and(|id| self.sessions[&id].status.parent != parent) {
             return;
         }
-        if self.sessions[&self.root_of(parent)].transcript.is_replay {
+        if self.sessions[&self.root_of(parent)].transcript.is_replay() {
             // History says nothing of what runs now.
             (subagent.state, subagent.takes_cancel) = (None, None);
             subagent.row.progress = subagent.row.progress.filter(|progress| progress.is_finished());

@@ -8,7 +8,7 @@ use super::requests::Purpose;
 use super::sessions::Session;
 use super::{Completion, DONE, Effect, Engine, LATER, ReviewJob, seconds};
 use crate::model::{
-    AgentState, Body, Failure, Flag, Id, Outcome, Prompt, SessionState, Status, StopReason, TurnEnd, pieces,
+    AgentState, Body, Failure, Flag, Id, Outcome, Prompt, SessionState, Status, StopReason, TurnEnd, head,
 };
 use crate::protocol::{Time, incoming, notification, outgoing};
 
@@ -21,11 +21,18 @@ pub struct Turn {
     prompt: Prompt,
     /// The attachments as content blocks, until the prompt is sent.
     unsent: Option<Vec<Value>>,
-    /// What its context told the agent once only: the playbook, and files that were undone.
-    pub news: (bool, Vec<String>),
+    pub news: News,
     is_cancelled: bool,
     /// Of the wait for the first pass, the silence or the cancel, whichever the turn is in.
     deadline: Option<Time>,
+}
+
+/// What the context tells the agent once only. A turn that fails gives it back to its session.
+#[derive(Default)]
+pub struct News {
+    pub needs_playbook: bool,
+    /// Files that the user took back.
+    pub undone: Vec<String>,
 }
 
 impl Session {
@@ -43,8 +50,7 @@ impl Engine {
         match self.session_for_prompt(session, &prompt) {
             Err(failure) => self.return_prompt(self.resolve(session).unwrap_or(0), call, &prompt, &failure),
             Ok(id) => {
-                let start =
-                    pieces(&prompt.text, self.config.limits.event_text_bytes).next().unwrap_or_default().to_owned();
+                let start = head(&prompt.text, self.config.limits.event_text_bytes).to_owned();
                 self.emit(id, call, Body::PromptQueued(start));
                 self.sessions.entry(id).and_modify(|session| session.queue.push_back((call, prompt)));
                 self.start_next_turn(id);
@@ -132,7 +138,7 @@ impl Engine {
             id: turn,
             prompt,
             unsent: Some(attachments),
-            news: Default::default(),
+            news: News::default(),
             is_cancelled: false,
             deadline,
         });
@@ -250,8 +256,8 @@ impl Engine {
             Err(failure) => (TurnEnd { reason: StopReason::Error, name: "error".into() }, Some(failure)),
         };
         if failure.is_some() || end.reason == StopReason::Refusal {
-            session.needs_playbook |= turn.news.0;
-            session.undone.extend(turn.news.1);
+            session.news.needs_playbook |= turn.news.needs_playbook;
+            session.news.undone.extend(turn.news.undone);
         }
         if matches!(end.reason, StopReason::Cancelled | StopReason::Error) {
             session.transcript.cancel_tools();
@@ -283,5 +289,8 @@ impl Engine {
 
 /// Enough of a prompt for the redactor to work on before the ledger and the undo list cut it shorter.
 fn label_of(prompt: &Prompt) -> &str {
-    pieces(prompt.text.trim(), 16 << 10).next().unwrap_or("(attachments)")
+    match prompt.text.trim() {
+        "" => "(attachments)",
+        text => head(text, 16 << 10),
+    }
 }

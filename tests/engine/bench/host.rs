@@ -70,7 +70,7 @@ impl Host {
             Body::RowBlocks(change) => _ = self.shown(id).blocks.splice(change.first as usize.., change.blocks),
             Body::RowImage(image) => self.shown(id).images.push(image),
             Body::RowRemoved => {
-                assert_eq!(self.shown(id).row.kind, RowKind::Plan);
+                assert!(self.shown(id).row.kind == RowKind::Plan || self.shown(id).row.is_replay);
                 self.rows.retain(|shown| shown.id != id);
             }
             Body::PromptReturned(text) | Body::Text(text) => {
