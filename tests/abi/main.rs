@@ -5,7 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::process::Command;
 
@@ -29,6 +29,15 @@ fn of_fixed_size(header: &str) -> Result<Vec<String>> {
     let structs = Regex::new(STRUCT)?;
     let marked = structs.captures_iter(header).filter(|found| found[1].contains("Fixed size."));
     Ok(marked.map(|found| found[3].to_owned()).collect())
+}
+
+/// Each function's declaration, without its spaces, by its name.
+fn functions(header: &str) -> Result<BTreeMap<String, String>> {
+    let declaration = Regex::new(r"(?m)^\w[\w *]*\b(acp_\w+)\([^)]*\);")?;
+    let entry = |found: regex_lite::Captures| (found[1].to_owned(), found[0].split_whitespace().collect());
+    let functions: BTreeMap<_, _> = declaration.captures_iter(header).map(entry).collect();
+    assert!(functions.len() > 30, "the header was not understood: {functions:?}");
+    Ok(functions)
 }
 
 /// A line for each of these C expressions, with the value that it has under this header.
@@ -126,21 +135,17 @@ fn what_the_library_hands_over_in_plain_arrays_has_a_fixed_size() -> Result<()> 
 fn the_overview_lists_every_call() -> Result<()> {
     let listed = CURRENT.split("FINDING YOUR WAY").nth(1).and_then(|rest| rest.split("// CALLS").next());
     let listed: BTreeSet<_> = listed.unwrap_or_default().split([' ', ',', '\n']).collect();
-    for found in Regex::new(r"(?m)^\w[\w *]*\b(acp_\w+)\(")?.captures_iter(CURRENT) {
-        assert!(listed.contains(&found[1]), "{}", &found[1]);
+    for name in functions(CURRENT)?.into_keys() {
+        assert!(listed.contains(name.as_str()), "{name}");
     }
     Ok(())
 }
 
 #[test]
 fn every_old_function_has_its_signature() -> Result<()> {
-    let declaration = Regex::new(r"(?m)^\w[\w *]*acp_\w+\([^)]*\);")?;
-    let functions = |header: &str| -> BTreeSet<String> {
-        let header = without_comments(header);
-        declaration.find_iter(&header).map(|found| found.as_str().split_whitespace().collect()).collect()
-    };
-    let (old, new) = (functions(FROZEN), functions(CURRENT));
-    assert!(old.len() > 30);
-    assert_eq!(old.difference(&new).collect::<Vec<_>>(), [""; 0]);
+    let current = functions(CURRENT)?;
+    for (name, declaration) in functions(FROZEN)? {
+        assert_eq!(current.get(&name), Some(&declaration));
+    }
     Ok(())
 }

@@ -34,12 +34,7 @@ fn exported(library: &Path) -> Result<BTreeSet<String>> {
 
 /// cbindgen begins each declaration in the first column, where no comment's or macro's line begins with a letter.
 fn declared(header: &str) -> BTreeSet<String> {
-    let mut in_comment = false;
-    let code = header.lines().filter(|line| {
-        let commented = in_comment || line.trim_start().starts_with("/*");
-        in_comment = commented && !line.contains("*/");
-        !commented && line.starts_with(char::is_alphabetic)
-    });
+    let code = header.lines().filter(|line| line.starts_with(char::is_alphabetic));
     let names = code.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
     names.filter(|name| name.starts_with("acp_")).map(str::to_owned).collect()
 }
@@ -48,7 +43,7 @@ fn declared(header: &str) -> BTreeSet<String> {
 mod tests {
     #[test]
     fn only_declarations_count() {
-        let header = "/* An example:\nacp_example(client);\n*/\n// acp_comment()\n#define ACP_X acp_macro()\n\
+        let header = "// acp_comment()\n#define ACP_X acp_macro()\n\
                       struct acp_client *acp_start(const struct acp_config *config,\n    int more);\n\
                       void acp_stop(void);\n";
         assert_eq!(Vec::from_iter(super::declared(header)), ["acp_start", "acp_stop"]);

@@ -37,8 +37,8 @@
 //
 // FINDING YOUR WAY
 //
-// After this comment come the constants, in alphabetical order and meant for looking up, then the structs, then the
-// calls. Read acp_config, ACP_EVENT and acp_row first, and then the calls, which are in these groups:
+// The structs come first and the calls last. Each set of constants stands just before its first use. Read acp_config,
+// ACP_EVENT and acp_row, and then the calls, which are in these groups:
 //
 //     No client        acp_abi_version, acp_version, acp_status_text, acp_cstr, acp_link_kind
 //     A client's life  acp_start, acp_tick, acp_destroy
@@ -114,351 +114,6 @@
 // For `acp_respond_permission`, in place of an option's index: the user chose none.
 #define ACP_NO_OPTION UINT32_MAX
 
-// Where the agent's process stands.
-typedef enum {
-    // No process runs. `acp_restart` starts one.
-    ACP_AGENT_STOPPED,
-    ACP_AGENT_STARTING,
-    ACP_AGENT_READY,
-    // It runs, but wants `acp_login` or a terminal login first.
-    ACP_AGENT_NEEDS_LOGIN,
-    ACP_AGENT_STOPPING,
-    // It could not start, or it died. `acp_restart` tries again.
-    ACP_AGENT_FAILED,
-} ACP_AGENT;
-
-// What an attachment is.
-typedef enum {
-    // A link to the file at `path`. Every agent takes these.
-    ACP_ATTACH_FILE,
-    // `data` is an encoded image of `mime_type`. Needs `ACP_CAN_ATTACH_IMAGE`.
-    ACP_ATTACH_IMAGE,
-    // `data` is UTF-8 that stands for `path`. It is redacted. Needs `ACP_CAN_ATTACH_TEXT`.
-    ACP_ATTACH_TEXT,
-} ACP_ATTACH;
-
-// What a Markdown block is. Code and tables come a line or a row at a time, so that a block stays small.
-typedef enum {
-    ACP_BLOCK_PARAGRAPH,
-    ACP_BLOCK_HEADING,
-    ACP_BLOCK_LIST_ITEM,
-    ACP_BLOCK_CODE_LINE,
-    ACP_BLOCK_TABLE_HEADER,
-    ACP_BLOCK_TABLE_ROW,
-    ACP_BLOCK_RULE,
-} ACP_BLOCK;
-
-// Bits for what the agent offers.
-typedef enum {
-    ACP_CAN_LOAD_SESSION = 1,
-    ACP_CAN_RESUME_SESSION = 2,
-    ACP_CAN_LIST_SESSIONS = 4,
-    // Without it, `acp_close_session` works all the same but the agent is not told.
-    ACP_CAN_CLOSE_SESSION = 8,
-    ACP_CAN_DELETE_SESSION = 16,
-    ACP_CAN_SET_TITLE = 32,
-    ACP_CAN_ATTACH_IMAGE = 64,
-    ACP_CAN_ATTACH_TEXT = 128,
-    // Without it, MCP servers that have a `url` are left out with a notice.
-    ACP_CAN_USE_HTTP_MCP = 256,
-    ACP_CAN_LOG_OUT = 512,
-    // For `acp_request_login_status`.
-    ACP_CAN_REPORT_LOGIN = 1024,
-    // Without it, a playbook that the agent does not read from the kit goes with a session's first prompt.
-    ACP_CAN_TAKE_SYSTEM_PROMPT = 2048,
-} ACP_CAN;
-
-// What happened to a file.
-typedef enum {
-    ACP_CHANGE_ADDED,
-    ACP_CHANGE_MODIFIED,
-    ACP_CHANGE_DELETED,
-} ACP_CHANGE;
-
-// What an event says, and which of its fields say it. Skip kinds that you do not know.
-typedef enum {
-    // The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause. `session` is 0.
-    ACP_EVENT_DONE = 1,
-    // `data.agent` is the agent's new status.
-    ACP_EVENT_AGENT,
-    // `data.session` is the new status of `session`. It comes before any other event of that session.
-    ACP_EVENT_SESSION,
-    // `data.row` is the new last row of `session`, named `id`. Ids do not give the order of rows.
-    ACP_EVENT_ROW_ADDED,
-    // `data.row` replaces the row `id`, text included. Its blocks and images stay.
-    ACP_EVENT_ROW_REPLACED,
-    // `text` goes at the end of the text of the row `id`.
-    ACP_EVENT_ROW_APPENDED,
-    // `data.blocks` updates the Markdown of the row `id`. Agent and thought rows have blocks, and so may a plan.
-    ACP_EVENT_ROW_BLOCKS,
-    // `data.image` is one more image of the row `id`.
-    ACP_EVENT_ROW_IMAGE,
-    // The row `id` is gone. It was a plan, or part of a replay that broke off and now starts again.
-    ACP_EVENT_ROW_REMOVED,
-    // The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
-    ACP_EVENT_PROMPT_QUEUED,
-    // The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user. Its
-    // attachments do not come back: to offer those again, keep them until the prompt is done.
-    ACP_EVENT_PROMPT_RETURNED,
-    // The prompt `id` has become the turn `id`.
-    ACP_EVENT_TURN_STARTED,
-    // The turn `id` has ended. `code` is an `ACP_STOP_*` and `text` the protocol's name for it. Its rows may still
-    // change. What it changed on disk follows, and then the prompt is done.
-    ACP_EVENT_TURN_ENDED,
-    // `data.permission` waits for `acp_respond_permission`. It comes again with the same `id` when more is known.
-    ACP_EVENT_PERMISSION,
-    // `data.elicitation` waits for `acp_respond_elicitation`. `session` is 0 when it belongs to none.
-    ACP_EVENT_ELICITATION,
-    // The question `id`, a permission or an elicitation, was answered or is no longer asked.
-    ACP_EVENT_QUESTION_CLOSED,
-    // `data.selectors` replaces the session's selectors. The values are those that the agent confirmed.
-    ACP_EVENT_SELECTORS,
-    // `data.commands` replaces the session's slash commands.
-    ACP_EVENT_COMMANDS,
-    // `data.usage` is the session's context use and cost.
-    ACP_EVENT_USAGE,
-    // `data.session_page` answers the call `id`.
-    ACP_EVENT_SESSION_PAGE,
-    // `data.presets` answers the call `id`.
-    ACP_EVENT_PRESETS,
-    // `data.checks` answers the call `id`.
-    ACP_EVENT_CHECKS,
-    // `data.change_set` is what the turn `id` changed on disk. If changed assets are found, a whole set follows that
-    // replaces it.
-    ACP_EVENT_TURN_CHANGES,
-    // `data.change_set` is one of the stored sets that answer the call `id`.
-    ACP_EVENT_STORED_CHANGES,
-    // `data.change_set` is what an undo would change, and answers the call `id`. Nothing has been touched.
-    ACP_EVENT_UNDO_PREVIEW,
-    // `data.change_set` is what the undo `id` changed.
-    ACP_EVENT_UNDONE,
-    // `data.diff` answers the call `id`.
-    ACP_EVENT_DIFF,
-    // `text` answers the call `id`, or is the next piece of the answer. An empty answer has no event.
-    ACP_EVENT_TEXT,
-} ACP_EVENT;
-
-// What a form's field takes. Answers are text: `true` or `false` for a boolean, a choice's `value` for a choice.
-typedef enum {
-    // A type that this library does not know. It cannot be answered.
-    ACP_FIELD_UNKNOWN,
-    ACP_FIELD_TEXT,
-    ACP_FIELD_NUMBER,
-    ACP_FIELD_INTEGER,
-    ACP_FIELD_BOOLEAN,
-    ACP_FIELD_CHOICE,
-    // Answer once for each chosen value.
-    ACP_FIELD_CHOICES,
-} ACP_FIELD;
-
-// Bits that change what a client does. Zero is the safe default, and any other bit than these is refused.
-typedef enum {
-    // Start no agent until `acp_restart`. Meanwhile the first session is offline, `acp_open_session` and
-    // `acp_close_session` choose what will open, and the calls about the project and about changes work.
-    ACP_FLAG_DEFER_START = 1,
-    // Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
-    ACP_FLAG_NO_KIT = 2,
-    // Do not track what turns change on disk.
-    ACP_FLAG_NO_REVIEW = 4,
-    // Let requests to edit .uasset and .umap files as plain files through to the user.
-    ACP_FLAG_NO_ASSET_GUARD = 8,
-} ACP_FLAG;
-
-// What happened to a line of a diff.
-typedef enum {
-    ACP_LINE_CONTEXT,
-    ACP_LINE_ADDED,
-    ACP_LINE_REMOVED,
-} ACP_LINE;
-
-// Where a span leads. Any other kind of link is plain text.
-typedef enum {
-    ACP_LINK_NONE,
-    // An http or https address.
-    ACP_LINK_WEB,
-    // An object path such as /Game/Maps/Main.
-    ACP_LINK_ASSET,
-    // A source or config file, absolute or relative to the project.
-    ACP_LINK_SOURCE,
-} ACP_LINK;
-
-// Whether the agent has credentials.
-typedef enum {
-    ACP_LOGIN_UNKNOWN,
-    ACP_LOGIN_LOGGED_IN,
-    ACP_LOGIN_LOGGED_OUT,
-    ACP_LOGIN_NOT_REQUIRED,
-} ACP_LOGIN;
-
-// How to open a session.
-typedef enum {
-    ACP_OPEN_NEW,
-    // An earlier session, with its history replayed as rows.
-    ACP_OPEN_LOAD,
-    // An earlier session, without its history.
-    ACP_OPEN_RESUME,
-    // The one that this agent last used in this project. If that is not possible, a new one and a notice.
-    ACP_OPEN_LAST,
-} ACP_OPEN;
-
-// What picking a permission's option means. Choose by this, never by position.
-typedef enum {
-    ACP_OPTION_OTHER,
-    ACP_OPTION_ALLOW_ONCE,
-    ACP_OPTION_ALLOW_ALWAYS,
-    ACP_OPTION_REJECT_ONCE,
-    ACP_OPTION_REJECT_ALWAYS,
-} ACP_OPTION;
-
-// Whether the editor is playing. Unknown is left out of the context.
-typedef enum {
-    ACP_PLAY_UNKNOWN,
-    ACP_PLAY_STOPPED,
-    ACP_PLAY_PLAYING,
-    ACP_PLAY_SIMULATING,
-} ACP_PLAY;
-
-// How far a tool call or a plan's step has come. Only a sub-agent's row can go back from the last three.
-typedef enum {
-    ACP_PROGRESS_PENDING,
-    ACP_PROGRESS_IN_PROGRESS,
-    ACP_PROGRESS_COMPLETED,
-    ACP_PROGRESS_FAILED,
-    ACP_PROGRESS_CANCELLED,
-} ACP_PROGRESS;
-
-// The user's reply to an elicitation.
-typedef enum {
-    // Dismissed without a choice.
-    ACP_REPLY_CANCEL,
-    ACP_REPLY_DECLINE,
-    ACP_REPLY_ACCEPT,
-} ACP_REPLY;
-
-// What a transcript row is.
-typedef enum {
-    ACP_ROW_USER,
-    ACP_ROW_AGENT,
-    ACP_ROW_THOUGHT,
-    // A tool call. Compactions, sub-agents and messages between agents are shown as tool calls too.
-    ACP_ROW_TOOL,
-    ACP_ROW_PLAN,
-    ACP_ROW_NOTICE,
-    ACP_ROW_ERROR,
-} ACP_ROW;
-
-// What a selector chooses.
-typedef enum {
-    ACP_SELECTOR_OTHER,
-    ACP_SELECTOR_MODEL,
-    // The agent or mode.
-    ACP_SELECTOR_MODE,
-    ACP_SELECTOR_THINKING,
-    // Another setting of the model; show it near the model.
-    ACP_SELECTOR_MODEL_SETTING,
-} ACP_SELECTOR;
-
-// Where a session stands.
-typedef enum {
-    // It waits for the agent, or its history is being replayed. Prompts wait in the queue.
-    ACP_SESSION_OPENING,
-    ACP_SESSION_IDLE,
-    ACP_SESSION_BUSY,
-    ACP_SESSION_CANCELLING,
-    // The agent has ignored a cancel. `acp_restart` gets the session back.
-    ACP_SESSION_STUCK,
-    // The agent is not running, or wants a login. `acp_restart` or `acp_login` opens the session.
-    ACP_SESSION_OFFLINE,
-    // It was closed or could not be opened. Its id is stale from here on.
-    ACP_SESSION_CLOSED,
-} ACP_SESSION;
-
-// How a call came out. `acp_status_text` describes each.
-typedef enum {
-    ACP_STATUS_OK = 0,
-    // A required pointer was null.
-    ACP_STATUS_NULL_POINTER = -1,
-    // A string was not UTF-8.
-    ACP_STATUS_BAD_UTF8 = -2,
-    // An input struct's `size` was not set, or it sets fields that this library does not have.
-    ACP_STATUS_BAD_STRUCT_SIZE = -3,
-    // A value is missing, out of range or not among those offered.
-    ACP_STATUS_BAD_VALUE = -4,
-    // The input is past a stated limit.
-    ACP_STATUS_TOO_LARGE = -5,
-    // Too many calls, prompts or sessions are waiting.
-    ACP_STATUS_TOO_MANY = -6,
-    // The id names nothing that is still open.
-    ACP_STATUS_STALE_ID = -7,
-    // The agent or the session is not in a state to do this.
-    ACP_STATUS_NOT_READY = -8,
-    // The agent does not offer this, or the host turned it off.
-    ACP_STATUS_UNSUPPORTED = -9,
-    ACP_STATUS_NEEDS_LOGIN = -10,
-    // The agent could not start, died or answered with an error.
-    ACP_STATUS_AGENT_FAILED = -11,
-    ACP_STATUS_TIMED_OUT = -12,
-    // The host withdrew the call, closed its session or stopped the agent.
-    ACP_STATUS_WITHDRAWN = -13,
-    // A file could not be read or written, or has changed.
-    ACP_STATUS_FILE_FAILED = -14,
-    // A fault in the library. Destroy the client.
-    ACP_STATUS_INTERNAL = -15,
-} ACP_STATUS;
-
-// Why a turn ended.
-typedef enum {
-    ACP_STOP_END_TURN,
-    ACP_STOP_MAX_TOKENS,
-    ACP_STOP_MAX_TURN_REQUESTS,
-    ACP_STOP_REFUSAL,
-    ACP_STOP_CANCELLED,
-    // The agent answered with an error or died. An error row says why.
-    ACP_STOP_ERROR,
-    // A reason that this library does not know.
-    ACP_STOP_OTHER,
-} ACP_STOP;
-
-// Bits of a span's style.
-typedef enum {
-    ACP_STYLE_BOLD = 1,
-    ACP_STYLE_ITALIC = 2,
-    ACP_STYLE_CODE = 4,
-    ACP_STYLE_STRIKETHROUGH = 8,
-} ACP_STYLE;
-
-// What the agent says that a tool does: a hint for an icon, not a fact to approve by.
-typedef enum {
-    ACP_TOOL_OTHER,
-    ACP_TOOL_READ,
-    ACP_TOOL_EDIT,
-    ACP_TOOL_DELETE,
-    ACP_TOOL_MOVE,
-    ACP_TOOL_SEARCH,
-    ACP_TOOL_EXECUTE,
-    ACP_TOOL_THINK,
-    ACP_TOOL_FETCH,
-    ACP_TOOL_SWITCH_MODE,
-} ACP_TOOL;
-
-// Whether a change can be taken back, or why not.
-typedef enum {
-    ACP_UNDOABLE_YES,
-    // Binary assets are not copied.
-    ACP_UNDOABLE_BINARY_ASSET,
-    // The file is over the size that is kept.
-    ACP_UNDOABLE_TOO_LARGE,
-    // Its earlier content could not be read or stored.
-    ACP_UNDOABLE_NOT_KEPT,
-} ACP_UNDOABLE;
-
-// How a validation check came out.
-typedef enum {
-    ACP_VERDICT_PASS,
-    ACP_VERDICT_WARNING,
-    ACP_VERDICT_FAILURE,
-} ACP_VERDICT;
-
 // One agent in one project.
 typedef struct acp_client acp_client;
 
@@ -488,6 +143,30 @@ typedef struct {
     const acp_pair *values;
     size_t value_count;
 } acp_mcp_server;
+
+// Bits that change what a client does. Zero is the safe default, and any other bit than these is refused.
+typedef enum {
+    // Start no agent until `acp_restart`. Meanwhile the first session is offline, `acp_open_session` and
+    // `acp_close_session` choose what will open, and the calls about the project and about changes work.
+    ACP_FLAG_DEFER_START = 1,
+    // Do not write the Studio Kit or send its playbook. OpenCode then hardly ever asks before it acts.
+    ACP_FLAG_NO_KIT = 2,
+    // Do not track what turns change on disk.
+    ACP_FLAG_NO_REVIEW = 4,
+    // Let requests to edit .uasset and .umap files as plain files through to the user.
+    ACP_FLAG_NO_ASSET_GUARD = 8,
+} ACP_FLAG;
+
+// How to open a session.
+typedef enum {
+    ACP_OPEN_NEW,
+    // An earlier session, with its history replayed as rows.
+    ACP_OPEN_LOAD,
+    // An earlier session, without its history.
+    ACP_OPEN_RESUME,
+    // The one that this agent last used in this project. If that is not possible, a new one and a notice.
+    ACP_OPEN_LAST,
+} ACP_OPEN;
 
 // What `acp_start` needs. Only `size` and `project_dir` are required.
 typedef struct {
@@ -546,6 +225,39 @@ typedef struct {
     uint32_t context_items;
 } acp_config;
 
+// How a call came out. `acp_status_text` describes each.
+typedef enum {
+    ACP_STATUS_OK = 0,
+    // A required pointer was null.
+    ACP_STATUS_NULL_POINTER = -1,
+    // A string was not UTF-8.
+    ACP_STATUS_BAD_UTF8 = -2,
+    // An input struct's `size` was not set, or it sets fields that this library does not have.
+    ACP_STATUS_BAD_STRUCT_SIZE = -3,
+    // A value is missing, out of range or not among those offered.
+    ACP_STATUS_BAD_VALUE = -4,
+    // The input is past a stated limit.
+    ACP_STATUS_TOO_LARGE = -5,
+    // Too many calls, prompts or sessions are waiting.
+    ACP_STATUS_TOO_MANY = -6,
+    // The id names nothing that is still open.
+    ACP_STATUS_STALE_ID = -7,
+    // The agent or the session is not in a state to do this.
+    ACP_STATUS_NOT_READY = -8,
+    // The agent does not offer this, or the host turned it off.
+    ACP_STATUS_UNSUPPORTED = -9,
+    ACP_STATUS_NEEDS_LOGIN = -10,
+    // The agent could not start, died or answered with an error.
+    ACP_STATUS_AGENT_FAILED = -11,
+    ACP_STATUS_TIMED_OUT = -12,
+    // The host withdrew the call, closed its session or stopped the agent.
+    ACP_STATUS_WITHDRAWN = -13,
+    // A file could not be read or written, or has changed.
+    ACP_STATUS_FILE_FAILED = -14,
+    // A fault in the library. Destroy the client.
+    ACP_STATUS_INTERNAL = -15,
+} ACP_STATUS;
+
 // Names a call, session, row, permission or elicitation; positive, and never used twice by one client. A prompt's call
 // and its turn are one thing with one id, and so are `acp_open_session`'s call and its session.
 // Where a call returns one, a negative value is an `ACP_STATUS_*` and the call was not made.
@@ -566,6 +278,47 @@ typedef struct {
     acp_str cwd;
 } acp_login_method;
 
+// Where the agent's process stands.
+typedef enum {
+    // No process runs. `acp_restart` starts one.
+    ACP_AGENT_STOPPED,
+    ACP_AGENT_STARTING,
+    ACP_AGENT_READY,
+    // It runs, but wants `acp_login` or a terminal login first.
+    ACP_AGENT_NEEDS_LOGIN,
+    ACP_AGENT_STOPPING,
+    // It could not start, or it died. `acp_restart` tries again.
+    ACP_AGENT_FAILED,
+} ACP_AGENT;
+
+// Bits for what the agent offers.
+typedef enum {
+    ACP_CAN_LOAD_SESSION = 1,
+    ACP_CAN_RESUME_SESSION = 2,
+    ACP_CAN_LIST_SESSIONS = 4,
+    // Without it, `acp_close_session` works all the same but the agent is not told.
+    ACP_CAN_CLOSE_SESSION = 8,
+    ACP_CAN_DELETE_SESSION = 16,
+    ACP_CAN_SET_TITLE = 32,
+    ACP_CAN_ATTACH_IMAGE = 64,
+    ACP_CAN_ATTACH_TEXT = 128,
+    // Without it, MCP servers that have a `url` are left out with a notice.
+    ACP_CAN_USE_HTTP_MCP = 256,
+    ACP_CAN_LOG_OUT = 512,
+    // For `acp_request_login_status`.
+    ACP_CAN_REPORT_LOGIN = 1024,
+    // Without it, a playbook that the agent does not read from the kit goes with a session's first prompt.
+    ACP_CAN_TAKE_SYSTEM_PROMPT = 2048,
+} ACP_CAN;
+
+// Whether the agent has credentials.
+typedef enum {
+    ACP_LOGIN_UNKNOWN,
+    ACP_LOGIN_LOGGED_IN,
+    ACP_LOGIN_LOGGED_OUT,
+    ACP_LOGIN_NOT_REQUIRED,
+} ACP_LOGIN;
+
 // The agent's process, and what it has said of itself.
 typedef struct {
     // An `ACP_AGENT_*`.
@@ -583,6 +336,21 @@ typedef struct {
     const acp_login_method *const *login_methods;
     size_t login_method_count;
 } acp_agent;
+
+// Where a session stands.
+typedef enum {
+    // It waits for the agent, or its history is being replayed. Prompts wait in the queue.
+    ACP_SESSION_OPENING,
+    ACP_SESSION_IDLE,
+    ACP_SESSION_BUSY,
+    ACP_SESSION_CANCELLING,
+    // The agent has ignored a cancel. `acp_restart` gets the session back.
+    ACP_SESSION_STUCK,
+    // The agent is not running, or wants a login. `acp_restart` or `acp_login` opens the session.
+    ACP_SESSION_OFFLINE,
+    // It was closed or could not be opened. Its id is stale from here on.
+    ACP_SESSION_CLOSED,
+} ACP_SESSION;
 
 // One conversation with the agent.
 typedef struct {
@@ -602,6 +370,13 @@ typedef struct {
     // Counted from 1; 0 for none.
     uint32_t line;
 } acp_location;
+
+// What happened to a line of a diff.
+typedef enum {
+    ACP_LINE_CONTEXT,
+    ACP_LINE_ADDED,
+    ACP_LINE_REMOVED,
+} ACP_LINE;
 
 // One line of a hunk, without its line ending. Fixed size.
 typedef struct {
@@ -631,12 +406,47 @@ typedef struct {
     size_t hunk_count;
 } acp_diff;
 
+// How far a tool call or a plan's step has come. Only a sub-agent's row can go back from the last three.
+typedef enum {
+    ACP_PROGRESS_PENDING,
+    ACP_PROGRESS_IN_PROGRESS,
+    ACP_PROGRESS_COMPLETED,
+    ACP_PROGRESS_FAILED,
+    ACP_PROGRESS_CANCELLED,
+} ACP_PROGRESS;
+
 // One entry of a plan.
 typedef struct {
     acp_str text;
     // An `ACP_PROGRESS_*`.
     uint32_t progress;
 } acp_plan_step;
+
+// What a transcript row is.
+typedef enum {
+    ACP_ROW_USER,
+    ACP_ROW_AGENT,
+    ACP_ROW_THOUGHT,
+    // A tool call. Compactions, sub-agents and messages between agents are shown as tool calls too.
+    ACP_ROW_TOOL,
+    ACP_ROW_PLAN,
+    ACP_ROW_NOTICE,
+    ACP_ROW_ERROR,
+} ACP_ROW;
+
+// What the agent says that a tool does: a hint for an icon, not a fact to approve by.
+typedef enum {
+    ACP_TOOL_OTHER,
+    ACP_TOOL_READ,
+    ACP_TOOL_EDIT,
+    ACP_TOOL_DELETE,
+    ACP_TOOL_MOVE,
+    ACP_TOOL_SEARCH,
+    ACP_TOOL_EXECUTE,
+    ACP_TOOL_THINK,
+    ACP_TOOL_FETCH,
+    ACP_TOOL_SWITCH_MODE,
+} ACP_TOOL;
 
 // One entry of a session's transcript. Fields that its kind does not use are zero or empty.
 typedef struct {
@@ -674,6 +484,25 @@ typedef struct {
     size_t step_count;
 } acp_row;
 
+// Bits of a span's style.
+typedef enum {
+    ACP_STYLE_BOLD = 1,
+    ACP_STYLE_ITALIC = 2,
+    ACP_STYLE_CODE = 4,
+    ACP_STYLE_STRIKETHROUGH = 8,
+} ACP_STYLE;
+
+// Where a span leads. Any other kind of link is plain text.
+typedef enum {
+    ACP_LINK_NONE,
+    // An http or https address.
+    ACP_LINK_WEB,
+    // An object path such as /Game/Maps/Main.
+    ACP_LINK_ASSET,
+    // A source or config file, absolute or relative to the project.
+    ACP_LINK_SOURCE,
+} ACP_LINK;
+
 // A run of a block's text that has one style and one link. Fixed size.
 typedef struct {
     // A byte range of the block's text.
@@ -690,6 +519,17 @@ typedef struct {
     // The link's address or path, without its line.
     acp_str target;
 } acp_span;
+
+// What a Markdown block is. Code and tables come a line or a row at a time, so that a block stays small.
+typedef enum {
+    ACP_BLOCK_PARAGRAPH,
+    ACP_BLOCK_HEADING,
+    ACP_BLOCK_LIST_ITEM,
+    ACP_BLOCK_CODE_LINE,
+    ACP_BLOCK_TABLE_HEADER,
+    ACP_BLOCK_TABLE_ROW,
+    ACP_BLOCK_RULE,
+} ACP_BLOCK;
 
 // A piece of a row's Markdown that is ready to draw: a paragraph, a heading, a line of code, a table's row.
 typedef struct {
@@ -727,6 +567,15 @@ typedef struct {
     size_t data_len;
 } acp_image;
 
+// What picking a permission's option means. Choose by this, never by position.
+typedef enum {
+    ACP_OPTION_OTHER,
+    ACP_OPTION_ALLOW_ONCE,
+    ACP_OPTION_ALLOW_ALWAYS,
+    ACP_OPTION_REJECT_ONCE,
+    ACP_OPTION_REJECT_ALWAYS,
+} ACP_OPTION;
+
 // One answer that a permission offers.
 typedef struct {
     // An `ACP_OPTION_*`.
@@ -759,6 +608,19 @@ typedef struct {
     // A model's context window; 0 when unknown.
     uint64_t context_tokens;
 } acp_choice;
+
+// What a form's field takes. Answers are text: `true` or `false` for a boolean, a choice's `value` for a choice.
+typedef enum {
+    // A type that this library does not know. It cannot be answered.
+    ACP_FIELD_UNKNOWN,
+    ACP_FIELD_TEXT,
+    ACP_FIELD_NUMBER,
+    ACP_FIELD_INTEGER,
+    ACP_FIELD_BOOLEAN,
+    ACP_FIELD_CHOICE,
+    // Answer once for each chosen value.
+    ACP_FIELD_CHOICES,
+} ACP_FIELD;
 
 // One entry of a form.
 typedef struct {
@@ -793,6 +655,17 @@ typedef struct {
     acp_str host;
     acp_str warning;
 } acp_elicitation;
+
+// What a selector chooses.
+typedef enum {
+    ACP_SELECTOR_OTHER,
+    ACP_SELECTOR_MODEL,
+    // The agent or mode.
+    ACP_SELECTOR_MODE,
+    ACP_SELECTOR_THINKING,
+    // Another setting of the model; show it near the model.
+    ACP_SELECTOR_MODEL_SETTING,
+} ACP_SELECTOR;
 
 // A setting of a session that the user chooses, such as its model or its mode.
 typedef struct {
@@ -872,6 +745,13 @@ typedef struct {
     size_t count;
 } acp_presets;
 
+// How a validation check came out.
+typedef enum {
+    ACP_VERDICT_PASS,
+    ACP_VERDICT_WARNING,
+    ACP_VERDICT_FAILURE,
+} ACP_VERDICT;
+
 // One result of `acp_validate`.
 typedef struct {
     // agent, kit, guard, plugins, provider, context, ledger or mcp.
@@ -888,6 +768,24 @@ typedef struct {
     const acp_check *const *items;
     size_t count;
 } acp_checks;
+
+// What happened to a file.
+typedef enum {
+    ACP_CHANGE_ADDED,
+    ACP_CHANGE_MODIFIED,
+    ACP_CHANGE_DELETED,
+} ACP_CHANGE;
+
+// Whether a change can be taken back, or why not.
+typedef enum {
+    ACP_UNDOABLE_YES,
+    // Binary assets are not copied.
+    ACP_UNDOABLE_BINARY_ASSET,
+    // The file is over the size that is kept.
+    ACP_UNDOABLE_TOO_LARGE,
+    // Its earlier content could not be read or stored.
+    ACP_UNDOABLE_NOT_KEPT,
+} ACP_UNDOABLE;
 
 // One file of a change set.
 typedef struct {
@@ -936,6 +834,82 @@ typedef union {
     const acp_diff *diff;
 } acp_event_data;
 
+// Why a turn ended.
+typedef enum {
+    ACP_STOP_END_TURN,
+    ACP_STOP_MAX_TOKENS,
+    ACP_STOP_MAX_TURN_REQUESTS,
+    ACP_STOP_REFUSAL,
+    ACP_STOP_CANCELLED,
+    // The agent answered with an error or died. An error row says why.
+    ACP_STOP_ERROR,
+    // A reason that this library does not know.
+    ACP_STOP_OTHER,
+} ACP_STOP;
+
+// What an event says, and which of its fields say it. Skip kinds that you do not know.
+typedef enum {
+    // The call `id` is over. `code` is an `ACP_STATUS_*`; unless it is 0, `text` names the cause. `session` is 0.
+    ACP_EVENT_DONE = 1,
+    // `data.agent` is the agent's new status.
+    ACP_EVENT_AGENT,
+    // `data.session` is the new status of `session`. It comes before any other event of that session.
+    ACP_EVENT_SESSION,
+    // `data.row` is the new last row of `session`, named `id`. Ids do not give the order of rows.
+    ACP_EVENT_ROW_ADDED,
+    // `data.row` replaces the row `id`, text included. Its blocks and images stay.
+    ACP_EVENT_ROW_REPLACED,
+    // `text` goes at the end of the text of the row `id`.
+    ACP_EVENT_ROW_APPENDED,
+    // `data.blocks` updates the Markdown of the row `id`. Agent and thought rows have blocks, and so may a plan.
+    ACP_EVENT_ROW_BLOCKS,
+    // `data.image` is one more image of the row `id`.
+    ACP_EVENT_ROW_IMAGE,
+    // The row `id` is gone. It was a plan, or part of a replay that broke off and now starts again.
+    ACP_EVENT_ROW_REMOVED,
+    // The prompt `id`, which starts with `text`, waits in the queue until its turn starts or it is done.
+    ACP_EVENT_PROMPT_QUEUED,
+    // The prompt `id` failed or was withdrawn. `text` is its text, or the next piece, to give back to the user. Its
+    // attachments do not come back: to offer those again, keep them until the prompt is done.
+    ACP_EVENT_PROMPT_RETURNED,
+    // The prompt `id` has become the turn `id`.
+    ACP_EVENT_TURN_STARTED,
+    // The turn `id` has ended. `code` is an `ACP_STOP_*` and `text` the protocol's name for it. Its rows may still
+    // change. What it changed on disk follows, and then the prompt is done.
+    ACP_EVENT_TURN_ENDED,
+    // `data.permission` waits for `acp_respond_permission`. It comes again with the same `id` when more is known.
+    ACP_EVENT_PERMISSION,
+    // `data.elicitation` waits for `acp_respond_elicitation`. `session` is 0 when it belongs to none.
+    ACP_EVENT_ELICITATION,
+    // The question `id`, a permission or an elicitation, was answered or is no longer asked.
+    ACP_EVENT_QUESTION_CLOSED,
+    // `data.selectors` replaces the session's selectors. The values are those that the agent confirmed.
+    ACP_EVENT_SELECTORS,
+    // `data.commands` replaces the session's slash commands.
+    ACP_EVENT_COMMANDS,
+    // `data.usage` is the session's context use and cost.
+    ACP_EVENT_USAGE,
+    // `data.session_page` answers the call `id`.
+    ACP_EVENT_SESSION_PAGE,
+    // `data.presets` answers the call `id`.
+    ACP_EVENT_PRESETS,
+    // `data.checks` answers the call `id`.
+    ACP_EVENT_CHECKS,
+    // `data.change_set` is what the turn `id` changed on disk. If changed assets are found, a whole set follows that
+    // replaces it.
+    ACP_EVENT_TURN_CHANGES,
+    // `data.change_set` is one of the stored sets that answer the call `id`.
+    ACP_EVENT_STORED_CHANGES,
+    // `data.change_set` is what an undo would change, and answers the call `id`. Nothing has been touched.
+    ACP_EVENT_UNDO_PREVIEW,
+    // `data.change_set` is what the undo `id` changed.
+    ACP_EVENT_UNDONE,
+    // `data.diff` answers the call `id`.
+    ACP_EVENT_DIFF,
+    // `text` answers the call `id`, or is the next piece of the answer. An empty answer has no event.
+    ACP_EVENT_TEXT,
+} ACP_EVENT;
+
 // Something that has happened. Its kind says what `code`, `id`, `text` and `data` mean.
 typedef struct {
     // An `ACP_EVENT_*`.
@@ -953,6 +927,16 @@ typedef struct {
     const acp_event *const *items;
     size_t count;
 } acp_events;
+
+// What an attachment is.
+typedef enum {
+    // A link to the file at `path`. Every agent takes these.
+    ACP_ATTACH_FILE,
+    // `data` is an encoded image of `mime_type`. Needs `ACP_CAN_ATTACH_IMAGE`.
+    ACP_ATTACH_IMAGE,
+    // `data` is UTF-8 that stands for `path`. It is redacted. Needs `ACP_CAN_ATTACH_TEXT`.
+    ACP_ATTACH_TEXT,
+} ACP_ATTACH;
 
 // A file, an image or a text that goes with a prompt.
 typedef struct {
@@ -984,6 +968,14 @@ typedef struct {
     acp_str class_name;
     acp_str path;
 } acp_editor_object;
+
+// Whether the editor is playing. Unknown is left out of the context.
+typedef enum {
+    ACP_PLAY_UNKNOWN,
+    ACP_PLAY_STOPPED,
+    ACP_PLAY_PLAYING,
+    ACP_PLAY_SIMULATING,
+} ACP_PLAY;
 
 // What the host knows about the editor; what is empty is left out. Of a long list, pass the first items and put its
 // whole length in `*_total`.
@@ -1083,6 +1075,14 @@ acp_id acp_respond_permission(acp_client *client, acp_id permission, uint32_t op
 
 // Gets all of a pending permission's title, input and diffs, redacted but uncut, as `ACP_EVENT_TEXT`.
 acp_id acp_request_detail(acp_client *client, acp_id permission);
+
+// The user's reply to an elicitation.
+typedef enum {
+    // Dismissed without a choice.
+    ACP_REPLY_CANCEL,
+    ACP_REPLY_DECLINE,
+    ACP_REPLY_ACCEPT,
+} ACP_REPLY;
 
 // Answers an elicitation with an `ACP_REPLY_*` and, to accept a form, its answers by field key. If one is not valid
 // the call fails, names the field and leaves the form open.
