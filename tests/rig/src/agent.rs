@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::{Environment, Model, Offline, Scratch, layout, npm};
+use crate::offline::Offline;
+use crate::{Environment, Model, Scratch, layout, npm};
 
 /// The real agents. Their versions are pinned in `tests/rig/agents`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ pub struct Agent {
     /// All of the environment: start the host with this and nothing else.
     pub environment: Environment,
     /// Where the environment sends whatever is not for loopback.
-    pub offline: Offline,
+    _offline: Offline,
 }
 
 impl Agent {
@@ -65,7 +66,7 @@ impl Agent {
         let offline = Offline::start()?;
         let mut environment = scratch.environment_with_path(&path);
         environment.extend(offline.environment());
-        let mut agent = Self { kind, program, environment, offline };
+        let mut agent = Self { kind, program, environment, _offline: offline };
         let (home, url) = (scratch.home(), model.url());
         match kind {
             AgentKind::OpenCode => agent.configure_opencode(&home, &url)?,

@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -12,26 +12,26 @@ use serde_json::Value;
 use crate::command::Running;
 use crate::{Agent, CProgram, Environment, Language, Scratch, command, layout};
 
+/// Names a program that is already built, for tests that run where there is no compiler, as under Wine.
+pub(crate) const PREBUILT: &str = "ACP_RIG_CHAT";
+
 pub fn chat_sources() -> Result<Vec<PathBuf>> {
     layout::files_in(&layout::root().join("tests/chat"), "c")
 }
 
 /// `acp-chat` on the library that `cargo test` built, compiled when its source has changed.
-///
-/// `ACP_RIG_CHAT` names one that is already built, for tests that run where there is no compiler, as under Wine.
 pub fn chat_program() -> Result<PathBuf> {
-    if let Some(program) = env::var_os("ACP_RIG_CHAT") {
+    if let Some(program) = env::var_os(PREBUILT) {
         return Ok(program.into());
     }
     let (dir, sources) = (layout::test_library_dir()?, chat_sources()?);
     let mut inputs = layout::files_in(&layout::root().join("tests/chat"), "h")?;
     inputs.extend(sources.iter().cloned().chain([layout::root().join("include/acp.h")]));
-    let program = dir.join(format!("acp-chat-{}{EXE_SUFFIX}", layout::fingerprint(&inputs)?));
+    let name = format!("acp-chat-{}", layout::fingerprint(&inputs)?);
+    let program = dir.join(format!("{name}{EXE_SUFFIX}"));
     let _lock = layout::lock(&dir.join("acp-chat.lock"))?;
     if !program.exists() {
-        let unfinished = dir.join(format!("acp-chat-unfinished{EXE_SUFFIX}"));
-        CProgram::new(Language::C99, sources).link(&dir).load_relative(".").build(&unfinished)?;
-        fs::rename(unfinished, &program)?;
+        CProgram::new(Language::C99, sources).link(&dir).load_relative(".").build_atomically(&dir, &name)?;
     }
     Ok(program)
 }

@@ -107,6 +107,15 @@ impl CProgram {
         command::read(&mut compiler).map(drop)
     }
 
+    /// Builds elsewhere and renames the result into place, for a program that another test process may be running.
+    pub(crate) fn build_atomically(&self, dir: &Path, name: &str) -> Result<PathBuf> {
+        let name = format!("{name}{}", if self.target.contains("windows") { ".exe" } else { "" });
+        let unfinished = tempfile::tempdir_in(dir)?;
+        self.build(&unfinished.path().join(&name))?;
+        std::fs::rename(unfinished.path().join(&name), dir.join(&name))?;
+        Ok(dir.join(name))
+    }
+
     /// Compiles without producing anything.
     pub fn check(&self) -> Result<()> {
         let (mut compiler, msvc) = self.command()?;

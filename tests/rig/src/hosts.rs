@@ -26,8 +26,8 @@ pub fn program(name: &str) -> Result<PathBuf> {
 /// Builds them and `acp-chat` beside the library in `dir`, and gives the variables that make tests use them.
 pub fn build_all(dir: &Path, target: &str, flags: &[OsString]) -> Result<[(&'static str, PathBuf); 2]> {
     build(dir, target, flags)?;
-    let chat = CProgram::new(Language::C99, chat_sources()?).flags(flags).link(dir);
-    Ok([(PREBUILT, dir.to_owned()), ("ACP_RIG_CHAT", compile(chat, target, dir, "acp-chat")?)])
+    let chat = CProgram::new(Language::C99, chat_sources()?).target(target).flags(flags).link(dir);
+    Ok([(PREBUILT, dir.to_owned()), (crate::chat::PREBUILT, chat.build_atomically(dir, "acp-chat")?)])
 }
 
 fn build(dir: &Path, target: &str, flags: &[OsString]) -> Result<()> {
@@ -35,20 +35,11 @@ fn build(dir: &Path, target: &str, flags: &[OsString]) -> Result<()> {
     let system = if is_windows { "tests/hosts/windows.c" } else { "tests/hosts/unix.c" };
     let scenarios = layout::files_in(&layout::root().join("tests/hosts/scenarios"), "c")?;
     let host = |sources: Vec<PathBuf>| {
-        let program = CProgram::new(Language::C99, sources.into_iter().chain([system.into()]));
+        let program = CProgram::new(Language::C99, sources.into_iter().chain([system.into()])).target(target);
         program.include("tests/hosts").flags(flags).flags((!is_windows).then_some("-pthread"))
     };
-    compile(host(scenarios).link(dir), target, dir, "hostile-host")?;
-    compile(host(vec!["tests/hosts/unloader.c".into()]), target, dir, "hostile-unloader")?;
-    compile(CProgram::new(Language::C99, ["tests/hosts/agent.c"]), target, dir, "hostile-agent")?;
+    host(scenarios).link(dir).build_atomically(dir, "hostile-host")?;
+    host(vec!["tests/hosts/unloader.c".into()]).build_atomically(dir, "hostile-unloader")?;
+    CProgram::new(Language::C99, ["tests/hosts/agent.c"]).target(target).build_atomically(dir, "hostile-agent")?;
     Ok(())
-}
-
-/// Renamed into place, since a test in another process may be running the old one.
-fn compile(program: CProgram, target: &str, dir: &Path, name: &str) -> Result<PathBuf> {
-    let name = format!("{name}{}", if target.contains("windows") { ".exe" } else { "" });
-    let unfinished = tempfile::tempdir_in(dir)?;
-    program.target(target).build(&unfinished.path().join(&name))?;
-    std::fs::rename(unfinished.path().join(&name), dir.join(&name))?;
-    Ok(dir.join(name))
 }

@@ -24,7 +24,6 @@ pub use chat::{Chat, ChatOutput, chat_program, chat_sources};
 pub use compile::{CProgram, Language};
 pub use mcp::{McpCall, McpServer};
 pub use model::{Model, Reply};
-pub use offline::Offline;
 pub use scratch::Scratch;
 #[cfg(unix)]
 pub use tap::Tap;

@@ -1,7 +1,4 @@
-use std::sync::Arc;
-
 use anyhow::Result;
-use parking_lot::Mutex;
 use serde_json::json;
 
 use crate::Environment;
@@ -10,19 +7,13 @@ use crate::http::Server;
 /// A proxy and npm registry that refuses everything, so that an agent under test stays on this machine.
 pub struct Offline {
     server: Server,
-    refused: Arc<Mutex<Vec<String>>>,
 }
 
 impl Offline {
     pub fn start() -> Result<Self> {
-        let refused = Arc::<Mutex<Vec<String>>>::default();
-        let log = refused.clone();
-        let server = Server::start(move |exchange| {
-            log.lock().push(format!("{} {}", exchange.method, exchange.path));
-            // npm takes a 404 as final, and retries most other failures for minutes.
-            exchange.respond(404, &json!({"error": "the test rig is offline"}))
-        })?;
-        Ok(Self { server, refused })
+        // npm takes a 404 as final, and retries most other failures for minutes.
+        let server = Server::start(|exchange| exchange.respond(404, &json!({"error": "the test rig is offline"})))?;
+        Ok(Self { server })
     }
 
     /// The variables that send a program's traffic here, except what goes to loopback.
@@ -34,10 +25,5 @@ impl Offline {
             environment.insert(name.to_owned(), value.into());
         }
         environment
-    }
-
-    /// Each request so far, as `METHOD target`.
-    pub fn refused(&self) -> Vec<String> {
-        self.refused.lock().clone()
     }
 }

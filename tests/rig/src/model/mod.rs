@@ -71,7 +71,7 @@ struct State {
 
 impl Model {
     /// The answer to requests that agents make on the side, mostly to name the session.
-    pub const TITLE: &str = "Scripted session";
+    const TITLE: &str = "Scripted session";
 
     pub fn start() -> Result<Self> {
         let state = Arc::<Mutex<State>>::default();
