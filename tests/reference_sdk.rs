@@ -73,7 +73,7 @@ fn results(tap: &Tap) -> Vec<Value> {
 fn a_form_is_typed_validated_and_answered() {
     with_session(|host, tap| {
         let turn = host.prompt(0, "play form");
-        let (id, form) = host.request();
+        let (id, form) = host.question();
         assert_eq!(form["message"], "Describe the level");
         let expected = json!([
             ["name", FieldKind::Text as u32, 1, 3.0, 20.0],
@@ -105,14 +105,14 @@ fn a_form_can_be_declined_dismissed_or_cancelled_with_its_turn() {
     with_session(|host, _| {
         for (answer, action) in [(Some(Reply::Decline), "decline"), (Some(Reply::Cancel), "cancel"), (None, "cancel")] {
             let turn = host.prompt(0, "play form");
-            let (id, _) = host.request();
+            let (id, _) = host.question();
             match answer {
                 Some(answer) => reply(host, id, answer, &[]).unwrap(),
                 None => host.done(call!(host, acp_cancel(0))).unwrap(),
             }
             host.done(turn).unwrap();
             assert_eq!(last_words(host), format!("form: {action}"));
-            assert!(host.requests.is_empty());
+            assert!(host.questions.is_empty());
         }
     });
 }
@@ -121,7 +121,7 @@ fn a_form_can_be_declined_dismissed_or_cancelled_with_its_turn() {
 fn an_address_is_shown_with_its_host_before_it_is_accepted() {
     with_session(|host, tap| {
         let turn = host.prompt(0, "play url");
-        let (id, request) = host.request();
+        let (id, request) = host.question();
         let shown = columns([&request], &["url", "host", "warning"]);
         assert_eq!(shown, json!([["https://accounts.example.com/link?code=1", "accounts.example.com", ""]]));
         reply(host, id, Reply::Accept, &[]).unwrap();
@@ -139,10 +139,10 @@ fn the_agent_can_take_a_request_back() {
         host.done(second).unwrap();
         for prompt in ["play withdrawn-form", "play withdrawn-permission"] {
             let turn = host.prompt(first, prompt);
-            host.request();
+            host.question();
             host.done(host.prompt(second, "play withdraw")).unwrap();
             host.done(turn).unwrap();
-            assert!(host.requests.is_empty(), "the host still shows the request");
+            assert!(host.questions.is_empty(), "the host still shows the request");
         }
         let answers: Vec<_> = tap.sent().into_iter().filter(|message| message.get("method").is_none()).collect();
         assert_eq!(answers.len(), 2);
@@ -316,7 +316,7 @@ fn a_sub_agent_has_its_own_session_and_can_ask() {
     with_session(|host, _| {
         let parent = host.wait_for_session(0, SessionState::Idle);
         let turn = host.prompt(parent, "play subagent");
-        let (id, _) = host.request();
+        let (id, _) = host.question();
         host.permit(id, OptionKind::AllowOnce);
         host.done(turn).unwrap();
 

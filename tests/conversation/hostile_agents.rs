@@ -39,7 +39,7 @@ fn an_agent_that_dies_at_any_step_gives_its_status_and_the_prompt_back() {
         assert_eq!(play.host.done(prompt).unwrap_err().0, Status::AgentFailed as i32);
         assert_eq!(play.host.text_of(prompt, EventKind::PromptReturned), "my words");
         assert!(play.host.rows.iter().all(|row| !row["text"].as_str().unwrap().contains("out of memory")));
-        assert!(play.host.requests.is_empty());
+        assert!(play.host.questions.is_empty());
         if steps == 3 {
             assert_eq!(play.host.texts(RowKind::Agent), ["half an ans"]);
             assert_eq!(play.host.rows_of(RowKind::Tool)[0]["progress"], Progress::Cancelled as u32);

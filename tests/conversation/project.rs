@@ -39,7 +39,7 @@ fn the_projects_token_reaches_the_agent_and_nothing_else() {
     let call =
         json!({"toolCallId": "t", "title": format!("unreal-engine_inspect {TOKEN}"), "rawInput": {"key": TOKEN}});
     play.agent.send_all(&[permission(1, call), update("session_info_update", json!({"title": TOKEN}))]);
-    let (id, asked) = play.host.request();
+    let (id, asked) = play.host.question();
     assert_eq!(asked["is_mcp_tool"], 1);
     play.host.permit(id, OptionKind::AllowOnce);
     play.agent.refuse(&request, -32603, TOKEN);

@@ -32,8 +32,8 @@ fn a_cancel_answers_open_permissions_and_keeps_the_session() {
     let mut play = Play::ready();
     let (turn, request) = play.prompt("first");
     play.agent.send_all(&[permission(0, json!({"toolCallId": "a"})), permission("b", json!({"toolCallId": "b"}))]);
-    play.host.wait_until(|host| host.requests.len() == 2);
-    let (first, _) = play.host.request();
+    play.host.wait_until(|host| host.questions.len() == 2);
+    let (first, _) = play.host.question();
     play.host.permit(first, OptionKind::AllowOnce);
     call!(play.host, acp_cancel(0));
     assert_eq!(play.agent.answer_to(0)["result"], json!({"outcome": {"outcome": "selected", "optionId": "once"}}));

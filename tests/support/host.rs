@@ -57,7 +57,7 @@ pub struct Host {
     pub agent: Value,
     pub sessions: BTreeMap<i64, Value>,
     /// The permissions and elicitations that are open.
-    pub requests: BTreeMap<i64, Value>,
+    pub questions: BTreeMap<i64, Value>,
     row_ids: Vec<i64>,
     finished_calls: BTreeSet<i64>,
 }
@@ -86,8 +86,8 @@ impl Host {
         let mut client = std::ptr::null_mut();
         // SAFETY: all that the config points to outlives the call.
         assert_eq!(unsafe { acp_start(&config, &mut client) }, 0);
-        let (events, rows, agent, sessions, requests, row_ids, finished_calls) = Default::default();
-        Self { client, events, rows, agent, sessions, requests, row_ids, finished_calls }
+        let (events, rows, agent, sessions, questions, row_ids, finished_calls) = Default::default();
+        Self { client, events, rows, agent, sessions, questions, row_ids, finished_calls }
     }
 
     /// Returns how many events came.
@@ -116,9 +116,9 @@ impl Host {
         } else if event.is(EventKind::Agent) {
             self.agent = data;
         } else if event.is(EventKind::Permission) || event.is(EventKind::Elicitation) {
-            self.requests.insert(event.id, data);
+            self.questions.insert(event.id, data);
         } else if event.is(EventKind::QuestionClosed) {
-            assert!(self.requests.remove(&event.id).is_some(), "an unknown request is closed");
+            assert!(self.questions.remove(&event.id).is_some(), "an unknown question is closed");
         } else if event.is(EventKind::RowAdded) {
             self.row_ids.push(event.id);
             self.rows.push(json!({"id": event.id, "session": event.session, "blocks": [], "images": []}));
@@ -192,8 +192,8 @@ impl Host {
 
     /// The oldest open permission or elicitation.
     #[track_caller]
-    pub fn request(&mut self) -> (i64, Value) {
-        self.wait(|host| host.requests.first_key_value().map(|(id, request)| (*id, request.clone())))
+    pub fn question(&mut self) -> (i64, Value) {
+        self.wait(|host| host.questions.first_key_value().map(|(id, question)| (*id, question.clone())))
     }
 
     pub fn rows_of(&self, kind: RowKind) -> Vec<&Value> {
@@ -215,7 +215,7 @@ impl Host {
     /// Picks an open permission's option of that kind, and waits until the answer is on its way.
     #[track_caller]
     pub fn permit(&mut self, permission: i64, kind: OptionKind) {
-        let options = self.requests[&permission]["options"].as_array().unwrap();
+        let options = self.questions[&permission]["options"].as_array().unwrap();
         let index = options.iter().position(|option| option["kind"] == kind as u32).expect("no option of that kind");
         // SAFETY: the client is live.
         self.done(unsafe { acp_respond_permission(self.client, permission, index as u32) }).unwrap();
