@@ -60,17 +60,6 @@ fn the_benchmark_compiles() -> Result<()> {
 }
 
 #[test]
-fn the_source_is_formatted() -> Result<()> {
-    let mut sources = files(&plugin::private(), &["h", "cpp"]);
-    for folder in ["tests/plugin", "bench/game-thread"] {
-        sources.extend(files(&layout::root().join(folder), &["h", "cpp"]));
-    }
-    sources.retain(|file| !file.starts_with(stubs()));
-    let style = format!("--style=file:{}", layout::root().join("unreal-sample/.clang-format").display());
-    command::read(Command::new("clang-format").args([&style, "--dry-run", "-Werror"]).args(sources)).map(drop)
-}
-
-#[test]
 fn every_stubbed_declaration_cites_a_public_source() -> Result<()> {
     let sources = fs::read_to_string(stubs().join("README.md"))?;
     let citation = Regex::new(r" // (?:(Epic) [\w/]+|(\w+) [\w.]+:\d+)$")?;

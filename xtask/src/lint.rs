@@ -1,11 +1,21 @@
-//! The linters for Rust and shell.
+//! The linters and format checks for Rust, C, C++ and shell.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use acp_rig::{command, layout};
 use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
+
+/// A style file, and the folders that follow it.
+const C_STYLES: [(&str, &[&str]); 2] = [
+    ("tests/chat/.clang-format", &["tests/chat"]),
+    (
+        "unreal-sample/.clang-format",
+        &["unreal-sample/Plugins/UnrealAcp/Source/UnrealAcp/Private", "tests/plugin", "bench/game-thread"],
+    ),
+];
 
 pub fn rustfmt() -> Result<()> {
     for manifest in workspaces()? {
@@ -17,21 +27,38 @@ pub fn rustfmt() -> Result<()> {
 pub fn clippy() -> Result<()> {
     for manifest in workspaces()? {
         let mut cargo = command::cargo();
-        cargo.args(["clippy", "--workspace", "--all-targets", "--all-features", "--manifest-path"]).arg(manifest);
+        // Locked, or nothing would notice when the fuzz crate's lock file falls behind the library's dependencies.
+        cargo.args(["clippy", "--locked", "--workspace", "--all-targets", "--all-features"]);
+        cargo.arg("--manifest-path").arg(manifest);
         command::run(cargo.arg("--target-dir").arg(layout::target_dir()).args(["--", "-D", "warnings"]))?;
     }
     Ok(())
 }
 
+pub fn clang_format() -> Result<()> {
+    let files = source_files()?;
+    for (style, folders) in C_STYLES {
+        let is_covered = |file: &&PathBuf| {
+            let is_in = |folder: &&str| file.starts_with(layout::root().join(folder));
+            let is_c = file.extension().is_some_and(|found| ["c", "cpp", "h"].iter().any(|wanted| found == *wanted));
+            is_c && folders.iter().any(is_in) && !is_in(&"tests/plugin/stubs")
+        };
+        let mut clang_format = Command::new("clang-format");
+        clang_format.arg(format!("--style=file:{}", layout::root().join(style).display()));
+        command::run(clang_format.args(["--dry-run", "-Werror"]).args(files.iter().filter(is_covered)))?;
+    }
+    Ok(())
+}
+
 pub fn shellcheck() -> Result<()> {
-    let mut scripts = source_files(layout::root())?;
+    let mut scripts = source_files()?;
     scripts.retain(|file| file.extension().is_some_and(|extension| extension == "sh") || file.ends_with(".ci/run"));
     command::run(Command::new("shellcheck").args(scripts))
 }
 
 /// The manifest of each cargo workspace: the main one, and crates whose dependencies are kept out of it.
 fn workspaces() -> Result<Vec<PathBuf>> {
-    let mut manifests = source_files(layout::root())?;
+    let mut manifests = source_files()?;
     manifests.retain(|file| {
         file.ends_with("Cargo.toml")
             && fs::read_to_string(file).is_ok_and(|manifest| manifest.lines().any(|line| line == "[workspace]"))
@@ -39,17 +66,10 @@ fn workspaces() -> Result<Vec<PathBuf>> {
     Ok(manifests)
 }
 
-/// Every file under `dir` that is neither built nor installed.
-fn source_files(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(dir)? {
-        let entry = entry?;
-        if !entry.file_type()?.is_dir() {
-            files.push(entry.path());
-        } else if !["target", "node_modules", ".git"].iter().any(|skipped| entry.file_name() == *skipped) {
-            files.extend(source_files(&entry.path())?);
-        }
-    }
-    files.sort();
-    Ok(files)
+/// All in the checkout that is neither built nor installed.
+fn source_files() -> Result<Vec<PathBuf>> {
+    let is_source =
+        |entry: &DirEntry| !["target", "node_modules", ".git"].iter().any(|name| entry.file_name() == *name);
+    let entries = WalkDir::new(layout::root()).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_source);
+    entries.map(|entry| Ok(entry?.into_path())).collect()
 }

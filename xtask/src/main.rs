@@ -2,6 +2,7 @@
 
 mod bench;
 mod chat;
+mod debian;
 mod demo;
 mod dist;
 mod exports;

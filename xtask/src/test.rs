@@ -6,40 +6,50 @@ use acp_rig::{command, layout};
 use anyhow::{Result, bail, ensure};
 
 use crate::dist::{self, Profile};
-use crate::{demo, exports, header, lanes, lint, node};
+use crate::{debian, demo, exports, header, lanes, lint, node};
 
 struct Step {
     name: &'static str,
     /// Runs only with `--all`, or when it is named.
     slow: bool,
+    /// The Debian packages that it needs besides Rust, a C compiler and npm.
+    packages: &'static [&'static str],
     run: fn() -> Result<()>,
 }
 
+impl Step {
+    const fn needs(self, packages: &'static [&'static str]) -> Self {
+        Self { packages, ..self }
+    }
+}
+
 const fn usual(name: &'static str, run: fn() -> Result<()>) -> Step {
-    Step { name, slow: false, run }
+    Step { name, slow: false, packages: &[], run }
 }
 
 const fn slow(name: &'static str, run: fn() -> Result<()>) -> Step {
-    Step { name, slow: true, run }
+    Step { name, slow: true, packages: &[], run }
 }
 
 const STEPS: &[Step] = &[
     usual("rustfmt", lint::rustfmt),
     usual("clippy", lint::clippy),
-    usual("shellcheck", lint::shellcheck),
-    usual("header", header::check),
+    usual("clang-format", lint::clang_format).needs(&["clang-format"]),
+    usual("shellcheck", lint::shellcheck).needs(&["shellcheck"]),
+    usual("header", header::check).needs(&["g++"]),
     usual("typescript", node::lint),
     usual("node", node::test),
-    usual("rust", || cargo_test(&[])),
+    usual("rust", || cargo_test(&[])).needs(&["clang", "g++", "git", "mono-mcs", "nlohmann-json3-dev"]),
     usual("exports", || exports::check(&dist::build_library(Profile::Release)?.join(layout::library_name()))),
     usual("demo", || demo::run(&[])),
-    usual("packaging", || cargo_test(&["--test", "packaging", "--", "--ignored"])),
+    usual("packaging", || cargo_test(&["--test", "packaging", "--", "--ignored"]))
+        .needs(&["cmake", "git", "make", "pkgconf"]),
     slow("soak", || cargo_test(&["--test", "memory", "--", "--ignored"])),
     slow("more-agents", || cargo_test(&["--test", "real_agents", "--", "--ignored"])),
     slow("clippy-windows", || lanes::clippy("x86_64-pc-windows-msvc")),
     slow("clippy-macos", || lanes::clippy("aarch64-apple-darwin")),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    slow("wine", lanes::wine::run),
+    slow("wine", lanes::wine::run).needs(&["gcc-mingw-w64-x86-64-win32", "wine", "wine64", "xvfb"]),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     slow("asan", lanes::sanitizers::address),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -59,6 +69,7 @@ pub fn run(args: &[String]) -> Result<()> {
     let mut results = Vec::new();
     for step in STEPS.iter().filter(chosen) {
         println!("\n== {}", step.name);
+        debian::install(step.packages);
         let start = Instant::now();
         let result = (step.run)().inspect_err(|error| eprintln!("error: {error:#}"));
         results.push((step.name, result.is_ok(), start.elapsed()));

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
@@ -15,16 +14,11 @@ use crate::exports;
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
-/// A program, and the Debian packages that bring it.
-const TOOLS: &[(&str, &[&str])] =
-    &[("x86_64-w64-mingw32-gcc", &["gcc-mingw-w64-x86-64-win32"]), ("wine", &["wine", "wine64"]), ("Xvfb", &["xvfb"])];
-
 /// The tests that touch the system. The others run on a virtual clock, or need Node, CMake or a compiler.
 const TESTS: &[&str] =
     &["--lib", "--test=process", "--test=hostile_hosts", "--test=conversation", "--test=chat", "--test=panics"];
 
 pub fn run() -> Result<()> {
-    install_tools()?;
     let toolchain = Toolchain::for_target(TARGET)?;
     let cargo_test = || {
         let mut cargo = toolchain.cargo("test");
@@ -43,23 +37,6 @@ pub fn run() -> Result<()> {
     // Wine shows the whole file system as drive Z.
     cargo.envs(programs.map(|(name, path)| (name, format!("Z:{}", path.display()).replace('/', "\\"))));
     command::run(&mut cargo)
-}
-
-fn install_tools() -> Result<()> {
-    let missing = TOOLS.iter().filter(|(program, _)| Command::new(program).arg("--version").output().is_err());
-    let packages: Vec<&str> = missing.flat_map(|(_, packages)| packages.iter().copied()).collect();
-    if packages.is_empty() {
-        return Ok(());
-    }
-    let advice = format!("this step needs more programs; on Debian: sudo apt-get install {}", packages.join(" "));
-    ensure!(fs::metadata("/proc/self")?.uid() == 0, advice);
-    println!("Installing {}", packages.join(", "));
-    let mut install = Command::new("apt-get");
-    install.args(["install", "--yes", "--no-install-recommends"]).args(packages);
-    command::read(Command::new("apt-get").arg("update"))
-        .and_then(|_| command::read(install.env("DEBIAN_FRONTEND", "noninteractive")))
-        .context(advice)?;
-    Ok(())
 }
 
 /// A Windows installation of our own, with a screen: without one no program gets a console window, wanted or not.

@@ -28,7 +28,7 @@ const PLATFORM: &str = if cfg!(windows) {
 /// Lays out the plugin in `folder`, with the header and this platform's library.
 pub fn package(folder: &Path, library: &Path) -> Result<()> {
     // Named one by one, since the engine and `install` leave more in the sample project's copy.
-    let source = layout::root().join("unreal-sample/Plugins").join(NAME);
+    let source = acp_rig::plugin::folder();
     let descriptor = format!("{NAME}.uplugin");
     layout::copy(&source.join(&descriptor), &folder.join(descriptor))?;
     for tree in ["Config", &format!("Source/{NAME}")] {
