@@ -4,39 +4,39 @@
 #![no_main]
 
 #[allow(dead_code, unused_imports)]
-#[path = "../../tests/engine/bench/mod.rs"]
-mod bench;
+#[path = "../../tests/engine/simulation/mod.rs"]
+mod simulation;
 
-use bench::{Bench, FIRST};
+use simulation::{FIRST, Simulation};
 use unreal_acp::model::{Command, Config, Limits, OpenMode, Prompt, Reply};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&read_size, input)) = input.split_first() else { return };
     let limits = Limits { message_bytes: 1024, detail_bytes: 128, event_text_bytes: 96, ..Limits::default() };
     let project = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz_targets").into();
-    let mut bench = Bench::ready(Config { project, limits, ..Config::default() });
-    bench.prompt(FIRST, "go");
+    let mut sim = Simulation::ready(Config { project, limits, ..Config::default() });
+    sim.prompt(FIRST, "go");
     for (index, mut part) in input.split(|byte| *byte == 0xff).enumerate() {
         if let Some(action) = (index > 0).then(|| part.split_off_first()).flatten() {
-            act(&mut bench, *action);
+            act(&mut sim, *action);
         }
-        bench.stream(part, || usize::from(read_size) + 1);
+        sim.stream(part, || usize::from(read_size) + 1);
     }
-    bench.engine.shut_down();
-    bench.deliver();
-    let host = &bench.host;
+    sim.engine.shut_down();
+    sim.deliver();
+    let host = &sim.host;
     assert!(host.open_calls.is_empty() && host.permissions.is_empty() && host.elicitations.is_empty());
 });
 
-fn act(bench: &mut Bench, action: u8) {
-    let permission = bench.host.permissions.keys().next().copied().unwrap_or_default();
-    let elicitation = bench.host.elicitations.keys().next().copied().unwrap_or_default();
-    let session = bench.host.sessions.keys().last().copied().unwrap_or_default();
+fn act(sim: &mut Simulation, action: u8) {
+    let permission = sim.host.permissions.keys().next().copied().unwrap_or_default();
+    let elicitation = sim.host.elicitations.keys().next().copied().unwrap_or_default();
+    let session = sim.host.sessions.keys().last().copied().unwrap_or_default();
     let command = match action % 14 {
         0 => Command::SendPrompt { session: 0, prompt: Prompt { text: "more".into(), ..Prompt::default() } },
-        1 => return bench.wait(400),
-        2 => return bench.wait(130_000),
-        3 => return bench.host_has_room ^= true,
+        1 => return sim.wait(400),
+        2 => return sim.wait(130_000),
+        3 => return sim.host_has_room ^= true,
         4 => Command::Cancel { session },
         5 => Command::RespondPermission { permission, option: Some(0) },
         6 => Command::RequestDetail { permission },
@@ -48,5 +48,5 @@ fn act(bench: &mut Bench, action: u8) {
         12 => Command::RequestDiagnostics,
         _ => Command::Restart,
     };
-    bench.call(command);
+    sim.call(command);
 }

@@ -9,14 +9,14 @@ fn address(url: &str) -> Value {
     json!({"mode": "url", "url": url, "elicitationId": "e1"})
 }
 
-fn reply(bench: &mut Bench, elicitation: Id, reply: Reply, answers: &[(&str, &str)]) -> Id {
+fn reply(sim: &mut Simulation, elicitation: Id, reply: Reply, answers: &[(&str, &str)]) -> Id {
     let answers = answers.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect();
-    bench.call(Command::RespondElicitation { elicitation, reply, answers })
+    sim.call(Command::RespondElicitation { elicitation, reply, answers })
 }
 
 #[test]
 fn a_form_becomes_typed_fields_in_the_agents_order() {
-    let mut bench = ready();
+    let mut sim = ready();
     let properties = json!({
         "name": {"type": "string", "title": "Name", "description": "D", "format": "email", "pattern": "@", "maxLength": 9},
         "genre": {"type": "string", "oneOf": [{"const": "fps", "title": "Shooter", "description": "Aim"}], "default": "fps"},
@@ -27,8 +27,8 @@ fn a_form_becomes_typed_fields_in_the_agents_order() {
         "colour": {"type": "colour", "default": "red"},
         "list": {"type": "array", "items": {"type": "object"}},
     });
-    let id = bench.elicit(0, form(properties, &["name"]));
-    let Elicitation { message, fields, .. } = &bench.host.elicitations[&id];
+    let id = sim.elicit(0, form(properties, &["name"]));
+    let Elicitation { message, fields, .. } = &sim.host.elicitations[&id];
     let read = fields.iter().map(|field| format!("{} {:?} {}", field.title, field.kind, field.defaults.join("+")));
     let expected = "Name Text ,genre Choice fps,scale Number 1.5,count Integer ,lit Boolean true,targets Choices pc+vr,\
                     colour Unknown ,list Unknown ";
@@ -43,9 +43,9 @@ fn a_form_becomes_typed_fields_in_the_agents_order() {
         Choice { value: "fps".into(), name: "Shooter".into(), description: "Aim".into(), ..Choice::default() };
     assert_eq!(fields[1].choices, [shooter]);
 
-    reply(&mut bench, id, Reply::Accept, &[("name", "a@b"), ("count", " 3 "), ("scale", "")]);
+    reply(&mut sim, id, Reply::Accept, &[("name", "a@b"), ("count", " 3 "), ("scale", "")]);
     let content = json!({"name": "a@b", "genre": "fps", "count": 3, "lit": true, "targets": ["pc", "vr"]});
-    assert_eq!(bench.reply_to(0), json!({"action": "accept", "content": content}));
+    assert_eq!(sim.reply_to(0), json!({"action": "accept", "content": content}));
 }
 
 #[test]
@@ -93,53 +93,53 @@ fn answers_are_checked_and_a_bad_one_leaves_the_form_open() {
             json!(["c", "a"]),
         ),
     ] {
-        let mut bench = ready();
-        let id = bench.elicit(0, form(json!({"k": with(property, "title", "Field")}), &["k"]));
+        let mut sim = ready();
+        let id = sim.elicit(0, form(json!({"k": with(property, "title", "Field")}), &["k"]));
         let answers = |values: &'static str| values.split('|').map(|value| ("k", value)).collect::<Vec<_>>();
         for (values, fault) in bad {
-            let call = reply(&mut bench, id, Reply::Accept, &answers(values));
-            let (status, text) = bench.failure(call);
+            let call = reply(&mut sim, id, Reply::Accept, &answers(values));
+            let (status, text) = sim.failure(call);
             assert!(
                 status == Status::BadValue && text.starts_with("Field ") && text.contains(fault),
                 "{values}: {text}"
             );
         }
-        reply(&mut bench, id, Reply::Accept, &answers(good));
-        assert_eq!(bench.reply_to(0)["content"], json!({"k": value}));
+        reply(&mut sim, id, Reply::Accept, &answers(good));
+        assert_eq!(sim.reply_to(0)["content"], json!({"k": value}));
     }
 }
 
 #[test]
 fn unknown_fields_and_types_cannot_be_answered() {
-    let mut bench = ready();
-    let id = bench.elicit(0, form(json!({"k": {"type": "colour"}}), &[]));
-    let calls = ["k", "other"].map(|key| reply(&mut bench, id, Reply::Accept, &[(key, "red")]));
+    let mut sim = ready();
+    let id = sim.elicit(0, form(json!({"k": {"type": "colour"}}), &[]));
+    let calls = ["k", "other"].map(|key| reply(&mut sim, id, Reply::Accept, &[(key, "red")]));
     let texts = ["k is of a type that this client cannot answer.", "The form has no field \"other\"."];
-    assert_eq!(calls.map(|call| bench.failure(call).1), texts);
+    assert_eq!(calls.map(|call| sim.failure(call).1), texts);
 }
 
 #[test]
 fn a_form_can_be_declined_or_cancelled_unanswered_but_only_once() {
     for (choice, action) in [(Reply::Decline, "decline"), (Reply::Cancel, "cancel")] {
-        let mut bench = ready();
-        let id = bench.elicit(0, form(json!({"k": {"type": "string"}}), &["k"]));
-        reply(&mut bench, id, choice, &[("k", "private")]);
-        let again = reply(&mut bench, id, choice, &[]);
-        assert_eq!((bench.reply_to(0), bench.failure(again).0), (json!({"action": action}), Status::StaleId));
+        let mut sim = ready();
+        let id = sim.elicit(0, form(json!({"k": {"type": "string"}}), &["k"]));
+        reply(&mut sim, id, choice, &[("k", "private")]);
+        let again = reply(&mut sim, id, choice, &[]);
+        assert_eq!((sim.reply_to(0), sim.failure(again).0), (json!({"action": action}), Status::StaleId));
     }
 }
 
 #[test]
 fn a_long_question_is_shown_whole() {
-    let mut bench = ready();
+    let mut sim = ready();
     let message = "Read this first. ".repeat(900);
-    let id = bench.elicit(0, json!({"message": message}));
-    assert!(bench.host.elicitations[&id].message == message);
+    let id = sim.elicit(0, json!({"message": message}));
+    assert!(sim.host.elicitations[&id].message == message);
 }
 
 #[test]
 fn an_address_comes_with_its_real_host_and_a_warning() {
-    let mut bench = ready();
+    let mut sim = ready();
     for (url, host, warning) in [
         ("https://example.com/a?b=c", "example.com", None),
         ("http://localhost:8/", "localhost", None),
@@ -147,18 +147,18 @@ fn an_address_comes_with_its_real_host_and_a_warning() {
         ("https://example.org@example.com/", "example.com", Some("before the @")),
         ("https://xn--exmple-4nf.com/", "xn--exmple-4nf.com", Some("other alphabets")),
     ] {
-        let id = bench.elicit(url, address(url));
-        let shown = &bench.host.elicitations[&id];
+        let id = sim.elicit(url, address(url));
+        let shown = &sim.host.elicitations[&id];
         assert_eq!((&*shown.host, shown.warning.is_empty()), (host, warning.is_none()));
         assert_eq!(shown.url, url);
         assert_has(&shown.warning, warning.unwrap_or_default());
     }
     for url in ["https://ex\u{430}mple.com/", "https://\u{430}A.com/", "https://%D0%B0%41.com/"] {
-        bench.elicit(url, address(url));
-        assert_eq!(bench.reply_to(url), -32602);
+        sim.elicit(url, address(url));
+        assert_eq!(sim.reply_to(url), -32602);
     }
-    let id = bench.elicit(0, address("https://example.com/é?a=%20"));
-    assert_eq!(bench.host.elicitations[&id].url, "https://example.com/%C3%A9?a=%20");
+    let id = sim.elicit(0, address("https://example.com/é?a=%20"));
+    assert_eq!(sim.host.elicitations[&id].url, "https://example.com/%C3%A9?a=%20");
 }
 
 #[test]
@@ -167,23 +167,23 @@ fn what_cannot_be_shown_is_refused_with_a_notice() {
     for params in
         [address("file:///a"), address("javascript:a"), address("no address"), address(&long), json!({"mode": "dance"})]
     {
-        let mut bench = ready();
-        assert_eq!((bench.elicit(0, params), bench.reply_to(0)), (0, json!(-32602)));
-        assert_has(&bench.only(RowKind::Notice).text, "cannot be shown");
+        let mut sim = ready();
+        assert_eq!((sim.elicit(0, params), sim.reply_to(0)), (0, json!(-32602)));
+        assert_has(&sim.only(RowKind::Notice).text, "cannot be shown");
     }
 }
 
 #[test]
 fn a_completion_counts_once_and_only_for_an_accepted_address() {
-    let mut bench = ready();
-    let id = bench.elicit(0, address("https://example.com/"));
-    reply(&mut bench, id, Reply::Accept, &[]);
-    assert_eq!(bench.reply_to(0), json!({"action": "accept"}));
+    let mut sim = ready();
+    let id = sim.elicit(0, address("https://example.com/"));
+    reply(&mut sim, id, Reply::Accept, &[]);
+    assert_eq!(sim.reply_to(0), json!({"action": "accept"}));
     for (key, notices) in [("unknown", 0), ("e1", 1), ("e1", 1)] {
-        bench.send(json!({"method": "elicitation/complete", "params": {"elicitationId": key}}));
-        assert_eq!(bench.rows(RowKind::Notice).len(), notices);
+        sim.send(json!({"method": "elicitation/complete", "params": {"elicitationId": key}}));
+        assert_eq!(sim.rows(RowKind::Notice).len(), notices);
     }
-    bench.elicit(1, address("https://example.com/"));
-    bench.send(json!({"method": "elicitation/complete", "params": {"elicitationId": "e1"}}));
-    assert_eq!((bench.reply_to(1), bench.host.elicitations.len()), (json!({"action": "cancel"}), 0));
+    sim.elicit(1, address("https://example.com/"));
+    sim.send(json!({"method": "elicitation/complete", "params": {"elicitationId": "e1"}}));
+    assert_eq!((sim.reply_to(1), sim.host.elicitations.len()), (json!({"action": "cancel"}), 0));
 }

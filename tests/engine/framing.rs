@@ -8,15 +8,15 @@ use crate::script::*;
 
 const LIMIT: usize = 1000;
 
-fn small() -> (Bench, Id) {
+fn small() -> (Simulation, Id) {
     busy_with(limited(Limits { message_bytes: LIMIT, ..Limits::default() }))
 }
 
 /// The agent's text after this output and the end of the turn.
-fn heard(mut bench: Bench, output: &[u8], read_size: usize) -> String {
-    bench.stream(output, || read_size);
-    bench.end_turn();
-    bench.texts(RowKind::Agent).concat()
+fn heard(mut sim: Simulation, output: &[u8], read_size: usize) -> String {
+    sim.stream(output, || read_size);
+    sim.end_turn();
+    sim.texts(RowKind::Agent).concat()
 }
 
 #[test]
@@ -46,88 +46,88 @@ fn bad_text_costs_one_character_and_nul_is_text() {
 
 #[test]
 fn lines_that_only_look_like_repeats_keep_their_own_meaning() {
-    let (mut bench, _) = busy();
+    let (mut sim, _) = busy();
     let line = |words: &str, kind: &str| format!("{}\n", update(KEY, kind, json!({"content": text(words)})));
     let stray = line("?", "agent_message_chunk").replace("\"?\"", r#""c","type2":"d""#);
-    bench.receive(
+    sim.receive(
         &[line("a", "agent_message_chunk"), line("b", "agent_message_chunk"), stray, line("e", "agent_thought_chunk")]
             .concat(),
     );
-    bench.end_turn();
-    assert_eq!(bench.transcript()[1..], ["Agent: abc", "Thought: e"]);
+    sim.end_turn();
+    assert_eq!(sim.transcript()[1..], ["Agent: abc", "Thought: e"]);
 }
 
 #[test]
 fn noise_goes_to_the_diagnostics_and_settles_nothing() {
-    let (mut bench, turn) = busy();
-    let id = &bench.sent[0]["id"];
+    let (mut sim, turn) = busy();
+    let id = &sim.sent[0]["id"];
     let noise = format!(
         "Migrating…\n[1]\n7\n{{\"id\":{id},\"result\":{{}}}}\n{{\"jsonrpc\":\"2.0\"}}\n{{\"id\":{id},\nlog {}",
         chunk("a")
     );
-    bench.receive(&format!("{noise}\n"));
-    assert_eq!((bench.text_of(Command::RequestDiagnostics), bench.status(turn)), (noise, None));
-    assert_eq!(bench.transcript(), ["User: go"]);
+    sim.receive(&format!("{noise}\n"));
+    assert_eq!((sim.text_of(Command::RequestDiagnostics), sim.status(turn)), (noise, None));
+    assert_eq!(sim.transcript(), ["User: go"]);
 }
 
 #[test]
 fn every_request_is_answered_with_its_own_id() {
-    let (mut bench, turn) = busy();
-    let ours = bench.sent.pop_front().unwrap()["id"].take();
+    let (mut sim, turn) = busy();
+    let ours = sim.sent.pop_front().unwrap()["id"].take();
     for id in [json!(0), ours, json!(-1.5), json!(u64::MAX), json!("é\"\n"), json!("")] {
         for method in ["fs/write_text_file", "terminal/create", "_vendor/ask", "session/update"] {
-            bench.send(json!({"id": id, "method": method}));
-            assert_eq!(bench.reply_to(id.clone()), -32601);
-            bench.sent.clear();
+            sim.send(json!({"id": id, "method": method}));
+            assert_eq!(sim.reply_to(id.clone()), -32601);
+            sim.sent.clear();
         }
     }
-    bench.send(json!({"id": null, "method": "a"}));
-    assert_eq!(bench.sent.pop_front().unwrap().get("id"), Some(&Value::Null));
-    bench.send(json!({"method": "_vendor/news"}));
-    bench.send(json!({"method": "session/request_permission"}));
-    assert_eq!((bench.sent.len(), bench.status(turn)), (0, None));
+    sim.send(json!({"id": null, "method": "a"}));
+    assert_eq!(sim.sent.pop_front().unwrap().get("id"), Some(&Value::Null));
+    sim.send(json!({"method": "_vendor/news"}));
+    sim.send(json!({"method": "session/request_permission"}));
+    assert_eq!((sim.sent.len(), sim.status(turn)), (0, None));
 }
 
 #[test]
 fn a_request_with_a_bad_method_is_not_taken_for_an_answer() {
     for method in [json!(""), json!(7)] {
-        let (mut bench, turn) = busy();
-        let id = bench.sent[0]["id"].clone();
-        bench.send(json!({"id": id, "method": method}));
-        assert_eq!((bench.reply_to(id), bench.host.turn_ends.get(&turn)), (json!(-32601), None));
+        let (mut sim, turn) = busy();
+        let id = sim.sent[0]["id"].clone();
+        sim.send(json!({"id": id, "method": method}));
+        assert_eq!((sim.reply_to(id), sim.host.turn_ends.get(&turn)), (json!(-32601), None));
     }
 }
 
 #[test]
 fn a_second_or_unknown_answer_ends_no_other_turn() {
-    let (mut bench, _) = busy();
-    let first = bench.take("session/prompt")["id"].take();
-    bench.send(json!({"id": first.to_string(), "result": {}, "error": null}));
-    let second = bench.prompt(0, "again");
+    let (mut sim, _) = busy();
+    let first = sim.take("session/prompt")["id"].take();
+    sim.send(json!({"id": first.to_string(), "result": {}, "error": null}));
+    let second = sim.prompt(0, "again");
     for id in [first, json!(999), json!("x")] {
-        bench.send(json!({"id": id, "result": {"stopReason": "end_turn"}}));
+        sim.send(json!({"id": id, "result": {"stopReason": "end_turn"}}));
     }
-    assert_eq!(bench.host.running_turns[&FIRST], second);
+    assert_eq!(sim.host.running_turns[&FIRST], second);
 }
 
 #[test]
 fn an_error_that_names_no_request_is_shown() {
     // It is how an agent says that it could not read one of ours, which will then never be answered.
-    let (mut bench, _) = busy();
-    bench.send(json!({"id": null, "error": {"code": -32700, "message": "Line too long"}}));
-    assert_has(&bench.only(RowKind::Notice).text, "Line too long (error -32700)");
+    let (mut sim, _) = busy();
+    sim.send(json!({"id": null, "error": {"code": -32700, "message": "Line too long"}}));
+    assert_has(&sim.only(RowKind::Notice).text, "Line too long (error -32700)");
 }
 
 #[test]
 fn a_broken_message_is_reported_and_settled() {
-    let (mut bench, turn) = busy();
-    bench.receive(
+    let (mut sim, turn) = busy();
+    sim.receive(
         "{\"jsonrpc\":\"2.0\",\"id\":\"q\",\"method\":\"a\",\n{\"jsonrpc\":\"2.0\",\"id\":\"r\",\"params\":{\n",
     );
-    assert_eq!([bench.reply_to("q"), bench.reply_to("r")], [-32600; 2]);
-    bench.receive(&format!("{{\"jsonrpc\":\"2.0\",\"id\":{},\"result\":{{\"stop\n", bench.sent[0]["id"]));
-    assert_eq!(bench.failure(turn).1, "The agent's answer to session/prompt is broken or too complex.");
-    assert_eq!(bench.rows(RowKind::Notice).len(), 3);
+    assert_eq!([sim.reply_to("q"), sim.reply_to("r")], [-32600; 2]);
+    sim.receive(&format!("{{\"jsonrpc\":\"2.0\",\"id\":{},\"result\":{{\"stop\n", sim.sent[0]["id"]));
+    assert_eq!(sim.failure(turn).1, "The agent's answer to session/prompt is broken or too complex.");
+    assert_eq!(sim.rows(RowKind::Notice).len(), 3);
 }
 
 #[test]
@@ -146,29 +146,29 @@ fn an_oversized_request_is_answered_wherever_its_id_stands() {
         let first = format!(r#"{{"jsonrpc":"2.0","id":"q","method":"a",{params}}}"#);
         let last = format!(r#"{{{params},"method":"a","jsonrpc":"2.0","id":"q"}}"#);
         for line in [format!("\u{feff}\x1b[0m{first}"), first, last] {
-            let (mut bench, _) = small();
-            bench.stream(format!("{}\n{line}\n{}\n", chunk("before "), chunk("after ")).as_bytes(), || read_size);
-            assert_eq!((bench.reply_to("q"), bench.sent.len()), (json!(-32600), 2), "{length}");
-            assert_eq!(bench.texts(RowKind::Agent), ["before after "]);
-            assert_has(&bench.only(RowKind::Notice).text, "over the limit of 1000 bytes");
+            let (mut sim, _) = small();
+            sim.stream(format!("{}\n{line}\n{}\n", chunk("before "), chunk("after ")).as_bytes(), || read_size);
+            assert_eq!((sim.reply_to("q"), sim.sent.len()), (json!(-32600), 2), "{length}");
+            assert_eq!(sim.texts(RowKind::Agent), ["before after "]);
+            assert_has(&sim.only(RowKind::Notice).text, "over the limit of 1000 bytes");
         }
     }
 }
 
 #[test]
 fn an_oversized_answer_settles_its_request() {
-    let (mut bench, turn) = small();
-    let answer = json!({"jsonrpc": "2.0", "result": "a".repeat(LIMIT), "id": bench.sent[0]["id"]});
-    bench.stream(format!("{answer}\n").as_bytes(), || 64);
-    assert_eq!(bench.failure(turn).1, "The agent's answer to session/prompt is over the limit of 1000 bytes.");
-    assert_eq!(bench.state(FIRST), SessionState::Idle);
+    let (mut sim, turn) = small();
+    let answer = json!({"jsonrpc": "2.0", "result": "a".repeat(LIMIT), "id": sim.sent[0]["id"]});
+    sim.stream(format!("{answer}\n").as_bytes(), || 64);
+    assert_eq!(sim.failure(turn).1, "The agent's answer to session/prompt is over the limit of 1000 bytes.");
+    assert_eq!(sim.state(FIRST), SessionState::Idle);
 }
 
 #[test]
 fn the_default_limit_is_64_mib() {
-    let mut bench = ready();
-    bench.report(Report::MessageTooLong);
-    assert_has(&bench.only(RowKind::Notice).text, "over the limit of 64 MiB");
+    let mut sim = ready();
+    sim.report(Report::MessageTooLong);
+    assert_has(&sim.only(RowKind::Notice).text, "over the limit of 64 MiB");
 }
 
 #[test]
@@ -207,8 +207,8 @@ fn repeats_are_joined_for_each_session_up_to_another_message() {
 fn an_id_behind_several_times_the_limit_is_still_answered() {
     let mut settings = config();
     settings.limits.message_bytes = 6 << 20;
-    let mut bench = Bench::ready(settings);
+    let mut sim = Simulation::ready(settings);
     let line = format!("{{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":\"{}\",\"id\":7}}\n", "x".repeat(23 << 20));
-    bench.stream(line.as_bytes(), || usize::MAX);
-    assert_eq!(bench.reply_to(7), -32600);
+    sim.stream(line.as_bytes(), || usize::MAX);
+    assert_eq!(sim.reply_to(7), -32600);
 }

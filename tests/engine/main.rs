@@ -1,6 +1,5 @@
 //! The engine on a virtual clock, with the test as agent and host. No process, thread or real time is involved.
 
-mod bench;
 mod bounds;
 mod cancel;
 mod deadlines;
@@ -15,5 +14,6 @@ mod script;
 mod secrets;
 mod selectors;
 mod sessions;
+mod simulation;
 mod tools;
 mod updates;

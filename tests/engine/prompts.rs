@@ -2,9 +2,9 @@
 
 use crate::script::*;
 
-fn attach(bench: &mut Bench, attachments: Vec<Attachment>) -> Id {
+fn attach(sim: &mut Simulation, attachments: Vec<Attachment>) -> Id {
     let prompt = Prompt { text: "Look".into(), attachments, without_context: true };
-    bench.call(Command::SendPrompt { session: 0, prompt })
+    sim.call(Command::SendPrompt { session: 0, prompt })
 }
 
 fn screenshot() -> Image {
@@ -12,70 +12,70 @@ fn screenshot() -> Image {
 }
 
 /// On an agent that gets the playbook from us.
-fn without_kit(capabilities: Value) -> (Bench, Value) {
-    let mut bench = Bench::new(config(), Ids::default());
-    bench.is_opencode = false;
-    bench.deliver();
-    bench.initialize(capabilities);
-    let opened = bench.answer("session/new", json!({"sessionId": KEY}));
-    (bench, opened)
+fn without_kit(capabilities: Value) -> (Simulation, Value) {
+    let mut sim = Simulation::new(config(), Ids::default());
+    sim.is_opencode = false;
+    sim.deliver();
+    sim.initialize(capabilities);
+    let opened = sim.answer("session/new", json!({"sessionId": KEY}));
+    (sim, opened)
 }
 
 #[test]
 fn a_turns_events_come_in_order() {
-    let mut bench = ready();
-    bench.host.events.clear();
-    bench.is_prompt = false;
-    let turn = bench.prompt(0, "go");
-    bench.report(Report::TurnNoted(turn));
-    bench.say("Done");
-    bench.end_turn();
-    bench.report(Report::TurnChanges { turn, changes: Some(ChangeSet::default()), is_final: true });
-    let kinds = bench.host.events.iter().map(|event| format!("{:?}", event.body).split('(').next().unwrap().to_owned());
+    let mut sim = ready();
+    sim.host.events.clear();
+    sim.reports_at_once = false;
+    let turn = sim.prompt(0, "go");
+    sim.report(Report::TurnNoted(turn));
+    sim.say("Done");
+    sim.end_turn();
+    sim.report(Report::TurnChanges { turn, changes: Some(ChangeSet::default()), is_final: true });
+    let kinds = sim.host.events.iter().map(|event| format!("{:?}", event.body).split('(').next().unwrap().to_owned());
     let kinds: Vec<_> = kinds.filter(|kind| kind != "RowBlocks" && kind != "RowAppended").collect();
     assert_eq!(
         kinds.join(" "),
         "PromptQueued TurnStarted Session RowAdded RowAdded TurnEnded Session TurnChanges Done"
     );
-    assert!(matches!(bench.effects.last(), Some(Effect::Ledger(LedgerJob::Record { .. }))));
+    assert!(matches!(sim.effects.last(), Some(Effect::Ledger(LedgerJob::Record { .. }))));
 }
 
 #[test]
 fn prompts_wait_in_our_queue_and_can_be_withdrawn() {
-    let (mut bench, first) = busy();
-    let [second, third, fourth] = ["two", "three", "four"].map(|words| bench.prompt(0, words));
-    assert_eq!((bench.sent.len(), last!(bench, PromptQueued).as_str()), (1, "four"));
-    assert_eq!(bench.attempt(Command::Withdraw { call: third }), Status::Ok);
-    assert_eq!((bench.failure(third).0, &*bench.host.texts[&third]), (Status::Withdrawn, "three"));
+    let (mut sim, first) = busy();
+    let [second, third, fourth] = ["two", "three", "four"].map(|words| sim.prompt(0, words));
+    assert_eq!((sim.sent.len(), last!(sim, PromptQueued).as_str()), (1, "four"));
+    assert_eq!(sim.attempt(Command::Withdraw { call: third }), Status::Ok);
+    assert_eq!((sim.failure(third).0, &*sim.host.texts[&third]), (Status::Withdrawn, "three"));
     for call in [third, first, 0, -1] {
-        assert_eq!(bench.attempt(Command::Withdraw { call }), Status::StaleId);
+        assert_eq!(sim.attempt(Command::Withdraw { call }), Status::StaleId);
     }
     for words in ["go", "two", "four"] {
-        bench.say("ok");
-        assert_eq!(bench.end_turn()["prompt"][0], text(words));
+        sim.say("ok");
+        assert_eq!(sim.end_turn()["prompt"][0], text(words));
     }
-    assert_eq!([first, second, fourth].map(|call| bench.status(call)), [Some(Status::Ok); 3]);
+    assert_eq!([first, second, fourth].map(|call| sim.status(call)), [Some(Status::Ok); 3]);
 }
 
 #[test]
 fn a_failed_prompt_comes_back_with_those_behind_it() {
-    let (mut bench, turn) = busy();
-    let queued = bench.prompt(0, "next");
-    bench.refuse("session/prompt", -32603, "Bad key");
-    assert_eq!(bench.texts(RowKind::Error), ["The agent refused session/prompt: Bad key (error -32603)"]);
-    assert_eq!([turn, queued].map(|call| &bench.host.texts[&call]), ["go", "next"]);
-    assert_eq!((bench.host.turn_ends[&turn].reason, bench.state(FIRST)), (StopReason::Error, SessionState::Idle));
+    let (mut sim, turn) = busy();
+    let queued = sim.prompt(0, "next");
+    sim.refuse("session/prompt", -32603, "Bad key");
+    assert_eq!(sim.texts(RowKind::Error), ["The agent refused session/prompt: Bad key (error -32603)"]);
+    assert_eq!([turn, queued].map(|call| &sim.host.texts[&call]), ["go", "next"]);
+    assert_eq!((sim.host.turn_ends[&turn].reason, sim.state(FIRST)), (StopReason::Error, SessionState::Idle));
 }
 
 #[test]
 fn a_prompt_that_cannot_be_queued_comes_back() {
-    let mut bench = ready();
-    let child = bench.delegate(KEY, "child");
+    let mut sim = ready();
+    let child = sim.delegate(KEY, "child");
     for (session, words, status) in
         [(99, "a", Status::StaleId), (0, " \n", Status::BadValue), (child, "a", Status::Unsupported)]
     {
-        let call = bench.prompt(session, words);
-        assert_eq!((bench.failure(call).0, &*bench.host.texts[&call]), (status, words));
+        let call = sim.prompt(session, words);
+        assert_eq!((sim.failure(call).0, &*sim.host.texts[&call]), (status, words));
     }
 }
 
@@ -90,10 +90,10 @@ fn an_error_keeps_its_code_message_and_data() {
         (json!({"code": 1, "message": "A", "data": {"name": "APIError"}}), "A (error 1, {\"name\":\"APIError\"})"),
         (json!({"code": -32000, "message": "A", "data": {"authMethods": []}}), "A (error -32000)"),
     ] {
-        let (mut bench, turn) = busy();
-        let id = bench.take("session/prompt")["id"].take();
-        bench.send(json!({"id": id, "error": error}));
-        assert_eq!(bench.failure(turn).1, format!("The agent refused session/prompt: {shown}"));
+        let (mut sim, turn) = busy();
+        let id = sim.take("session/prompt")["id"].take();
+        sim.send(json!({"id": id, "error": error}));
+        assert_eq!(sim.failure(turn).1, format!("The agent refused session/prompt: {shown}"));
     }
 }
 
@@ -107,20 +107,20 @@ fn each_stop_reason_is_reported_and_the_unusual_ones_explained() {
         (json!("cancelled"), StopReason::Cancelled, "cancelled", 0),
         (json!("solar_flare"), StopReason::Other, "solar_flare", 0),
     ] {
-        let (mut bench, turn) = busy();
-        bench.say("ok");
-        bench.answer("session/prompt", json!({"stopReason": given}));
-        assert_eq!(bench.host.turn_ends[&turn], TurnEnd { reason, name: name.into() });
-        assert_eq!((bench.rows(RowKind::Notice).len(), bench.status(turn)), (notices, Some(Status::Ok)));
+        let (mut sim, turn) = busy();
+        sim.say("ok");
+        sim.answer("session/prompt", json!({"stopReason": given}));
+        assert_eq!(sim.host.turn_ends[&turn], TurnEnd { reason, name: name.into() });
+        assert_eq!((sim.rows(RowKind::Notice).len(), sim.status(turn)), (notices, Some(Status::Ok)));
     }
 }
 
 #[test]
 fn attachments_are_sent_with_absolute_addresses_and_shown() {
-    let mut bench = ready();
+    let mut sim = ready();
     let file = Attachment::File { path: "Source/My Door.cpp".into() };
     attach(
-        &mut bench,
+        &mut sim,
         vec![Attachment::Image(screenshot()), file, Attachment::Text { path: "a.log".into(), text: "b".into() }],
     );
     let root = dunce::canonicalize(config().project).unwrap();
@@ -131,59 +131,59 @@ fn attachments_are_sent_with_absolute_addresses_and_shown() {
         {"type": "resource_link", "uri": format!("{uri}Source/My%20Door.cpp"), "name": "My Door.cpp"},
         {"type": "resource", "resource": {"uri": format!("{uri}a.log"), "mimeType": "text/plain", "text": "b"}},
     ]);
-    assert_eq!(bench.end_turn(), json!({"sessionId": KEY, "prompt": blocks}));
-    let Shown { row, images, .. } = &bench.host.rows[0];
+    assert_eq!(sim.end_turn(), json!({"sessionId": KEY, "prompt": blocks}));
+    let Shown { row, images, .. } = &sim.host.rows[0];
     assert_eq!((&images[..], &*row.locations[1].path), (&[screenshot()][..], root.join("a.log").to_str().unwrap()));
 }
 
 #[test]
 fn attachments_that_the_agent_does_not_take_are_refused() {
-    let mut bench = opened(json!({}), json!({}));
-    let image = attach(&mut bench, vec![Attachment::Image(screenshot())]);
-    let embedded = attach(&mut bench, vec![Attachment::Text { path: "a".into(), text: "b".into() }]);
-    assert_eq!(bench.failure(image), (Status::Unsupported, "agent does not take images."));
-    assert_eq!((bench.failure(embedded).0, &*bench.host.texts[&embedded]), (Status::Unsupported, "Look"));
-    assert!(bench.sent.is_empty() && bench.host.rows.is_empty());
+    let mut sim = opened(json!({}), json!({}));
+    let image = attach(&mut sim, vec![Attachment::Image(screenshot())]);
+    let embedded = attach(&mut sim, vec![Attachment::Text { path: "a".into(), text: "b".into() }]);
+    assert_eq!(sim.failure(image), (Status::Unsupported, "agent does not take images."));
+    assert_eq!((sim.failure(embedded).0, &*sim.host.texts[&embedded]), (Status::Unsupported, "Look"));
+    assert!(sim.sent.is_empty() && sim.host.rows.is_empty());
 }
 
 #[test]
 fn a_prompt_without_text_comes_back_too() {
-    let mut bench = opened(json!({}), json!({}));
+    let mut sim = opened(json!({}), json!({}));
     let prompt = Prompt { attachments: vec![Attachment::Image(screenshot())], ..Prompt::default() };
-    let call = bench.call(Command::SendPrompt { session: 0, prompt });
-    assert_eq!((bench.failure(call).0, &*bench.host.texts[&call]), (Status::Unsupported, ""));
+    let call = sim.call(Command::SendPrompt { session: 0, prompt });
+    assert_eq!((sim.failure(call).0, &*sim.host.texts[&call]), (Status::Unsupported, ""));
 }
 
 #[test]
 fn the_context_follows_a_prompt_leads_a_path_and_stays_out_of_a_command() {
-    let mut bench = ready();
-    bench.call(Command::SetContext(EditorContext { map: "Harbour".into(), ..EditorContext::default() }.into()));
-    bench.update("available_commands_update", json!({"availableCommands": [{"name": "Review"}]}));
+    let mut sim = ready();
+    sim.call(Command::SetContext(EditorContext { map: "Harbour".into(), ..EditorContext::default() }.into()));
+    sim.update("available_commands_update", json!({"availableCommands": [{"name": "Review"}]}));
     for (words, context_at) in
         [("Why?", Some(1)), ("/Game/Maps/Main fails", Some(0)), ("/Review it", None), ("/compact", None)]
     {
-        bench.prompt(0, words);
-        let mut blocks = bench.end_turn()["prompt"].as_array().unwrap().clone();
+        sim.prompt(0, words);
+        let mut blocks = sim.end_turn()["prompt"].as_array().unwrap().clone();
         if let Some(context) = context_at.map(|index| blocks.remove(index)) {
             assert_has(context["text"].as_str().unwrap(), "Harbour");
             assert_eq!(context["annotations"], json!({"audience": ["assistant"]}));
         }
-        assert_eq!((blocks, *bench.texts(RowKind::User).last().unwrap()), (vec![text(words)], words));
+        assert_eq!((blocks, *sim.texts(RowKind::User).last().unwrap()), (vec![text(words)], words));
     }
 }
 
 #[test]
 fn the_playbook_is_a_system_prompt_where_the_agent_takes_one() {
-    let (mut bench, opened) = without_kit(everything());
+    let (mut sim, opened) = without_kit(everything());
     let playbook = json!({"mode": "append", "content": [text(unreal_acp::project::kit::SHORT_PLAYBOOK)]});
     assert_eq!(opened["systemPrompt"], playbook);
-    bench.open(OpenMode::Load, "old");
-    assert_eq!(bench.take("session/load")["params"]["systemPrompt"], playbook);
+    sim.open(OpenMode::Load, "old");
+    assert_eq!(sim.take("session/load")["params"]["systemPrompt"], playbook);
 }
 
 #[test]
 fn the_playbook_and_news_of_an_undo_go_with_prompts_until_one_succeeds() {
-    let (mut bench, opened) = without_kit(json!({}));
+    let (mut sim, opened) = without_kit(json!({}));
     assert_eq!(opened.get("systemPrompt"), None);
     let file = FileChange {
         path: "Door.cpp".into(),
@@ -192,22 +192,22 @@ fn the_playbook_and_news_of_an_undo_go_with_prompts_until_one_succeeds() {
         removed: 1,
         undoable: Undoable::Yes,
     };
-    bench.report(Report::Undone(ChangeSet { files: vec![file], ..ChangeSet::default() }));
+    sim.report(Report::Undone(ChangeSet { files: vec![file], ..ChangeSet::default() }));
     let playbook = unreal_acp::project::kit::SHORT_PLAYBOOK.lines().next().unwrap();
-    let carried = |bench: &mut Bench| {
-        bench.prompt(0, "go");
-        let context = bench.sent[0]["params"]["prompt"][1]["text"].as_str().unwrap();
+    let carried = |sim: &mut Simulation| {
+        sim.prompt(0, "go");
+        let context = sim.sent[0]["params"]["prompt"][1]["text"].as_str().unwrap();
         [context.contains(playbook), context.contains("Door.cpp")]
     };
-    assert_eq!(carried(&mut bench), [true; 2]);
-    bench.refuse("session/prompt", -32000, "Log in");
-    assert_eq!(carried(&mut bench), [true; 2]);
-    bench.end_turn();
-    assert_eq!(carried(&mut bench), [false; 2]);
+    assert_eq!(carried(&mut sim), [true; 2]);
+    sim.refuse("session/prompt", -32000, "Log in");
+    assert_eq!(carried(&mut sim), [true; 2]);
+    sim.end_turn();
+    assert_eq!(carried(&mut sim), [false; 2]);
 }
 
 #[test]
 fn nothing_is_undone_during_a_turn() {
-    let (mut bench, _) = busy();
-    assert_eq!(bench.attempt(Command::Review(ReviewCall::Undo { set: 1, path: None })), Status::NotReady);
+    let (mut sim, _) = busy();
+    assert_eq!(sim.attempt(Command::Review(ReviewCall::Undo { set: 1, path: None })), Status::NotReady);
 }

@@ -62,21 +62,21 @@ fn small_limits() -> Config {
 }
 
 /// The rows after three turns that `seed` decides, and whose output `feed` hands over.
-fn conversation(seed: u64, mut feed: impl FnMut(&mut Bench, &str)) -> Vec<Shown> {
+fn conversation(seed: u64, mut feed: impl FnMut(&mut Simulation, &str)) -> Vec<Shown> {
     let mut rng = Rng::with_seed(seed);
-    let mut bench = Bench::ready(small_limits());
+    let mut sim = Simulation::ready(small_limits());
     for _ in 0..3 {
-        bench.prompt(0, "go");
+        sim.prompt(0, "go");
         let mut lines: Vec<_> = (0..25).map(|_| any_update(&mut rng, KEY).to_string()).collect();
-        let end = json!({"jsonrpc": "2.0", "id": bench.take("session/prompt")["id"], "result": {}});
+        let end = json!({"jsonrpc": "2.0", "id": sim.take("session/prompt")["id"], "result": {}});
         for line in [end.to_string(), permission(0, KEY, tool(&mut rng)).to_string(), "noise".into()] {
             lines.insert(rng.usize(10..lines.len()), line);
         }
-        feed(&mut bench, &(lines.join("\n") + "\n"));
+        feed(&mut sim, &(lines.join("\n") + "\n"));
     }
-    bench.host_has_room = true;
-    bench.wait(1_000);
-    bench.host.rows
+    sim.host_has_room = true;
+    sim.wait(1_000);
+    sim.host.rows
 }
 
 #[track_caller]
@@ -88,10 +88,10 @@ fn assert_same_rows(rows: &[Shown], expected: &[Shown]) {
 #[test]
 fn any_split_of_the_bytes_gives_the_same_transcript() {
     for_seeds(40, |seed| {
-        let whole = conversation(seed, |bench, lines| bench.stream(lines.as_bytes(), || usize::MAX));
+        let whole = conversation(seed, |sim, lines| sim.stream(lines.as_bytes(), || usize::MAX));
         let mut rng = Rng::with_seed(!seed);
         let longest = pick(&mut rng, &[1, 9, 200, 900]);
-        let split = conversation(seed, |bench, lines| bench.stream(lines.as_bytes(), || rng.usize(1..=longest)));
+        let split = conversation(seed, |sim, lines| sim.stream(lines.as_bytes(), || rng.usize(1..=longest)));
         assert_same_rows(&split, &whole);
     });
 }
@@ -101,10 +101,10 @@ fn a_host_ends_with_the_same_rows_however_often_it_has_room() {
     for_seeds(40, |seed| {
         let with_room = |percent: u8| {
             let mut rng = Rng::with_seed(!seed);
-            conversation(seed, |bench, lines| {
+            conversation(seed, |sim, lines| {
                 for line in lines.split_inclusive('\n') {
-                    bench.host_has_room = rng.u8(..100) < percent;
-                    bench.receive(line);
+                    sim.host_has_room = rng.u8(..100) < percent;
+                    sim.receive(line);
                 }
             })
         };
@@ -114,7 +114,7 @@ fn a_host_ends_with_the_same_rows_however_often_it_has_room() {
 
 /// An agent, a host and helper threads that each do anything at any time.
 struct Chaos {
-    bench: Bench,
+    sim: Simulation,
     rng: Rng,
     /// Whether a process runs whose output is read.
     is_running: bool,
@@ -142,11 +142,11 @@ impl Chaos {
             self.last_request = id;
             self.unanswered.insert(id);
         }
-        self.bench.send(message);
+        self.sim.send(message);
     }
 
     fn agent_answers(&mut self) {
-        let Some(request) = self.bench.sent.remove(self.rng.usize(..=self.bench.sent.len() / 2)) else { return };
+        let Some(request) = self.sim.sent.remove(self.rng.usize(..=self.sim.sent.len() / 2)) else { return };
         let modes = json!({"availableModes": [{"id": "plan"}]});
         let result = json!({
             "protocolVersion": 1, "authMethods": [{"id": "sso"}], "sessionId": self.key(), "modes": modes, "state": "authenticated",
@@ -156,17 +156,17 @@ impl Chaos {
             0 => json!({"id": request["id"], "error": {"code": pick(&mut self.rng, &[-32000, -32603])}}),
             _ => json!({"id": request["id"], "result": result}),
         };
-        (0..pick(&mut self.rng, &[1, 1, 1, 2])).for_each(|_| self.bench.send(answer.clone()));
+        (0..pick(&mut self.rng, &[1, 1, 1, 2])).for_each(|_| self.sim.send(answer.clone()));
     }
 
     fn host_calls(&mut self) {
-        let (key, rng, host) = (self.key().to_owned(), &mut self.rng, &self.bench.host);
+        let (key, rng, host) = (self.key().to_owned(), &mut self.rng, &self.sim.host);
         let mut any = |ids: Vec<&Id>| rng.choice(ids).copied().filter(|_| rng.u8(..4) > 0).unwrap_or_default();
         let (session, call) = (any(host.sessions.keys().collect()), any(host.open_calls.iter().collect()));
         let (permission, elicitation) =
             (any(host.permissions.keys().collect()), any(host.elicitations.keys().collect()));
         let command = match rng.u8(..48) {
-            0..14 => return self.prompts.push(self.bench.prompt(session, "go")),
+            0..14 => return self.prompts.push(self.sim.prompt(session, "go")),
             14..18 => Command::Cancel { session },
             18..24 => Command::RespondPermission { permission, option: rng.choice([0, 1, 2]) },
             24 => Command::RequestDetail { permission },
@@ -188,24 +188,24 @@ impl Chaos {
             _ if self.is_running && rng.bool() => Command::PreviewContext { session: 0 },
             _ => Command::Restart,
         };
-        self.bench.call(command);
+        self.sim.call(command);
     }
 
     fn helper_reports(&mut self) {
-        let is_stopping = self.bench.effects.iter().any(|effect| matches!(effect, Effect::Stop));
-        let report = match self.bench.effects.remove(0) {
+        let is_stopping = self.sim.effects.iter().any(|effect| matches!(effect, Effect::Stop));
+        let report = match self.sim.effects.remove(0) {
             Effect::Launch if is_stopping => return,
             Effect::Launch if self.rng.u8(..10) == 0 => Report::LaunchFailed("Not found.".into()),
             Effect::Launch => {
                 self.is_running = true;
-                self.bench.launch_report()
+                self.sim.launch_report()
             }
             Effect::Stop => Report::Stopped,
             Effect::Review(ReviewJob::Begin { turn, .. }) => Report::TurnNoted(turn),
             Effect::Review(ReviewJob::End { turn }) => Report::TurnChanges { turn, changes: None, is_final: true },
             _ => return,
         };
-        self.bench.report(report);
+        self.sim.report(report);
     }
 
     fn step(&mut self) {
@@ -219,51 +219,51 @@ impl Chaos {
                     Report::Exited("0".into()),
                     Report::InputFull("".into()),
                 ];
-                self.bench.report(self.rng.choice(reports).unwrap());
+                self.sim.report(self.rng.choice(reports).unwrap());
             }
             51..75 => self.host_calls(),
-            75..79 => self.bench.wait(pick(&mut self.rng, &[100, 400, 400, 11_000, 31_000, 121_000])),
-            79 => self.bench.host_has_room ^= true,
-            _ if !self.bench.effects.is_empty() => self.helper_reports(),
+            75..79 => self.sim.wait(pick(&mut self.rng, &[100, 400, 400, 11_000, 31_000, 121_000])),
+            79 => self.sim.host_has_room ^= true,
+            _ if !self.sim.effects.is_empty() => self.helper_reports(),
             _ => {}
         }
         self.check_answers();
     }
 
     fn check_answers(&mut self) {
-        self.bench.sent.retain(|message| {
+        self.sim.sent.retain(|message| {
             let is_answer = message.get("method").is_none();
             assert!(!is_answer || self.unanswered.remove(&message["id"].as_u64().unwrap()), "twice: {message}");
             !is_answer && message.get("id").is_some()
         });
-        let host = &self.bench.host;
+        let host = &self.sim.host;
         assert_eq!(
             self.unanswered.len(),
             host.permissions.len() + host.elicitations.len(),
             "asked, but not of the user"
         );
-        if self.bench.effects.iter().any(|effect| matches!(effect, Effect::Stop)) {
+        if self.sim.effects.iter().any(|effect| matches!(effect, Effect::Stop)) {
             assert!(self.unanswered.is_empty());
             self.is_running = false;
-            self.bench.sent.clear();
+            self.sim.sent.clear();
         }
-        self.bench.effects.retain(|effect| matches!(effect, Effect::Launch | Effect::Stop | Effect::Review(_)));
+        self.sim.effects.retain(|effect| matches!(effect, Effect::Launch | Effect::Stop | Effect::Review(_)));
     }
 
     /// With no restart: the user answers what is shown, and the agent and the helpers finish their work.
     fn calm_down(&mut self) {
         for _ in 0..2_000 {
-            let host = &self.bench.host;
+            let host = &self.sim.host;
             if let Some(&permission) = host.permissions.keys().next() {
-                self.bench.choose(permission, 0);
+                self.sim.choose(permission, 0);
             } else if let Some(&elicitation) = host.elicitations.keys().next() {
-                self.bench.call(Command::RespondElicitation { elicitation, reply: Reply::Cancel, answers: vec![] });
-            } else if !self.bench.effects.is_empty() {
+                self.sim.call(Command::RespondElicitation { elicitation, reply: Reply::Cancel, answers: vec![] });
+            } else if !self.sim.effects.is_empty() {
                 self.helper_reports();
-            } else if !self.bench.sent.is_empty() {
+            } else if !self.sim.sent.is_empty() {
                 self.agent_answers();
-            } else if self.bench.engine.next_deadline().is_some() {
-                self.bench.wait(200_000);
+            } else if self.sim.engine.next_deadline().is_some() {
+                self.sim.wait(200_000);
             } else {
                 return;
             }
@@ -277,16 +277,16 @@ impl Chaos {
 fn every_request_is_answered_once_and_every_call_is_done_once() {
     let (mut turns, mut questions) = (0, 0);
     for_seeds(150, |seed| {
-        let mut bench = Bench::new(small_limits(), Ids::default());
-        bench.is_prompt = false;
-        bench.deliver();
+        let mut sim = Simulation::new(small_limits(), Ids::default());
+        sim.reports_at_once = false;
+        sim.deliver();
         let rng = Rng::with_seed(seed);
         let mut chaos =
-            Chaos { bench, rng, is_running: false, last_request: 0, unanswered: BTreeSet::new(), prompts: vec![] };
+            Chaos { sim, rng, is_running: false, last_request: 0, unanswered: BTreeSet::new(), prompts: vec![] };
         (0..300).for_each(|_| chaos.step());
         chaos.calm_down();
 
-        let Host { open_calls, sessions, agent, outcomes, texts, turn_ends, .. } = &chaos.bench.host;
+        let Host { open_calls, sessions, agent, outcomes, texts, turn_ends, .. } = &chaos.sim.host;
         assert_eq!(*open_calls, BTreeSet::new());
         assert!(!matches!(agent.state, AgentState::Starting | AgentState::Stopping), "{agent:?}");
         for session in sessions.values().filter(|session| session.parent == 0) {
@@ -302,7 +302,7 @@ fn every_request_is_answered_once_and_every_call_is_done_once() {
             assert!(came_back.is_some() || turn_ends.contains_key(prompt));
         }
         turns += turn_ends.len();
-        questions += chaos.bench.host.events.iter().filter(|event| event.body == Body::QuestionClosed).count();
+        questions += chaos.sim.host.events.iter().filter(|event| event.body == Body::QuestionClosed).count();
     });
     assert!(turns > 300 && questions > 300, "the runs got too little done: {turns} turns, {questions} questions");
 }

@@ -4,7 +4,7 @@ pub use serde_json::{Value, json};
 pub use unreal_acp::client::engine::{Effect, LedgerJob, Report};
 pub use unreal_acp::model::*;
 
-pub use crate::bench::{Bench, FIRST, Host, KEY, Shown, everything};
+pub use crate::simulation::{FIRST, Host, KEY, Shown, Simulation, everything};
 
 /// The project is a folder that holds no asset. Nothing is written to it.
 pub fn config() -> Config {
@@ -15,27 +15,27 @@ pub fn limited(limits: Limits) -> Config {
     Config { limits, ..config() }
 }
 
-pub fn ready() -> Bench {
-    Bench::ready(config())
+pub fn ready() -> Simulation {
+    Simulation::ready(config())
 }
 
 /// In a turn, whose id comes with it.
-pub fn busy() -> (Bench, Id) {
+pub fn busy() -> (Simulation, Id) {
     busy_with(config())
 }
 
-pub fn busy_with(config: Config) -> (Bench, Id) {
-    let mut bench = Bench::ready(config);
-    let turn = bench.prompt(0, "go");
-    (bench, turn)
+pub fn busy_with(config: Config) -> (Simulation, Id) {
+    let mut sim = Simulation::ready(config);
+    let turn = sim.prompt(0, "go");
+    (sim, turn)
 }
 
 /// Idle, after these answers to `initialize` and `session/new`.
-pub fn opened(capabilities: Value, session: Value) -> Bench {
-    let mut bench = Bench::launched(config());
-    bench.initialize(capabilities);
-    bench.answer("session/new", with(session, "sessionId", KEY));
-    bench
+pub fn opened(capabilities: Value, session: Value) -> Simulation {
+    let mut sim = Simulation::launched(config());
+    sim.initialize(capabilities);
+    sim.answer("session/new", with(session, "sessionId", KEY));
+    sim
 }
 
 pub fn with(mut object: Value, name: &str, value: impl Into<Value>) -> Value {
@@ -78,7 +78,7 @@ pub fn selected(option: &str) -> Value {
     json!({"outcome": {"outcome": "selected", "optionId": option}})
 }
 
-impl Bench {
+impl Simulation {
     pub fn update(&mut self, kind: &str, fields: Value) {
         self.send(update(KEY, kind, fields));
     }
@@ -226,8 +226,8 @@ impl Bench {
 
 /// The data of the last event of a kind.
 macro_rules! last {
-    ($bench:expr, $kind:ident) => {
-        $bench.last(|body| if let Body::$kind(data) = body { Some(data) } else { None })
+    ($sim:expr, $kind:ident) => {
+        $sim.last(|body| if let Body::$kind(data) = body { Some(data) } else { None })
     };
 }
 pub(crate) use last;

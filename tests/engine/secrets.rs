@@ -9,28 +9,28 @@ fn knowing() -> Config {
 }
 
 #[track_caller]
-fn assert_hidden(bench: &Bench) {
-    for event in &bench.host.events {
+fn assert_hidden(sim: &Simulation) {
+    for event in &sim.host.events {
         let event = format!("{event:?}");
         assert!(!event.contains(&SECRET[..6]) && !event.contains(&SECRET[10..]), "{event}");
     }
-    assert!(!bench.transcript().concat().contains(&SECRET[..6]));
+    assert!(!sim.transcript().concat().contains(&SECRET[..6]));
 }
 
 #[test]
 fn no_text_that_is_shown_carries_one() {
     let s = format!("see {SECRET} here");
-    let mut bench = Bench::launched(knowing());
+    let mut sim = Simulation::launched(knowing());
     let methods = json!([{"id": "a", "name": s, "description": s}]);
     let info = json!({"title": s, "version": s});
     let agent =
         json!({"protocolVersion": 1, "agentInfo": info, "authMethods": methods, "agentCapabilities": everything()});
-    bench.answer("initialize", agent);
+    sim.answer("initialize", agent);
     let choices =
         json!([{"name": s, "options": [{"value": "a", "name": s, "description": s}]}, {"value": "b", "vendor": s}]);
     let options = json!([{"id": "model", "name": s, "description": s, "options": choices}]);
-    bench.answer("session/new", json!({"sessionId": KEY, "configOptions": options}));
-    bench.prompt(0, "go");
+    sim.answer("session/new", json!({"sessionId": KEY, "configOptions": options}));
+    sim.prompt(0, "go");
 
     let image = json!({"type": "image", "mimeType": s, "data": "AQ=="});
     let content = json!([text(&s), image, {"type": "diff", "path": s, "oldText": s, "newText": format!("{s}!")}]);
@@ -55,118 +55,118 @@ fn no_text_that_is_shown_carries_one() {
         ("session_info_update", json!({"title": s})),
         ("usage_update", json!({"used": 1, "cost": {"amount": 1, "currency": s}})),
     ] {
-        bench.update(kind, fields);
+        sim.update(kind, fields);
     }
-    bench.send(update("child", "user_message_chunk", json!({"content": text(&s)})));
-    bench.send(json!({"method": "auth/status_update", "params": {"accounts": [{"label": s}]}}));
+    sim.send(update("child", "user_message_chunk", json!({"content": text(&s)})));
+    sim.send(json!({"method": "auth/status_update", "params": {"accounts": [{"label": s}]}}));
     let mut request = permission(0, KEY, tool);
     request["params"]["options"][0]["name"] = s.clone().into();
-    bench.send(request);
-    let permission = *bench.host.permissions.keys().next().unwrap();
-    assert_has(&bench.text_of(Command::RequestDetail { permission }), "$ see [redacted] here");
+    sim.send(request);
+    let permission = *sim.host.permissions.keys().next().unwrap();
+    assert_has(&sim.text_of(Command::RequestDetail { permission }), "$ see [redacted] here");
     let field = json!({"type": "string", "title": s, "description": s, "format": s, "pattern": s, "default": s});
     let properties =
         json!({"a": field, "b": {"type": "string", "oneOf": [{"const": "a", "title": s, "description": s}]}});
-    bench.elicit(1, json!({"message": s, "requestedSchema": {"properties": properties}}));
-    bench.elicit(2, json!({"mode": s}));
-    bench.call(Command::ListSessions { cursor: String::new() });
-    bench.answer("session/list", json!({"sessions": [{"sessionId": "a", "title": s, "updatedAt": s}]}));
-    bench.answer("session/prompt", json!({"stopReason": s}));
-    bench.prompt(0, "again");
-    bench.refuse("session/prompt", -32000, &s);
-    bench.report(Report::Notice { session: 0, text: s.clone() });
-    bench.receive(&format!("{s}\n"));
-    bench.call(Command::RequestDiagnostics);
-    bench.crash();
-    assert_has(&bench.host.agent.problem, "see [redacted] here");
-    assert_hidden(&bench);
+    sim.elicit(1, json!({"message": s, "requestedSchema": {"properties": properties}}));
+    sim.elicit(2, json!({"mode": s}));
+    sim.call(Command::ListSessions { cursor: String::new() });
+    sim.answer("session/list", json!({"sessions": [{"sessionId": "a", "title": s, "updatedAt": s}]}));
+    sim.answer("session/prompt", json!({"stopReason": s}));
+    sim.prompt(0, "again");
+    sim.refuse("session/prompt", -32000, &s);
+    sim.report(Report::Notice { session: 0, text: s.clone() });
+    sim.receive(&format!("{s}\n"));
+    sim.call(Command::RequestDiagnostics);
+    sim.crash();
+    assert_has(&sim.host.agent.problem, "see [redacted] here");
+    assert_hidden(&sim);
 }
 
 #[test]
 fn what_the_user_types_stays_as_typed_but_what_is_added_to_it_does_not() {
-    let mut bench = Bench::ready(knowing());
-    bench.call(Command::SetContext(EditorContext { map: SECRET.into(), ..EditorContext::default() }.into()));
+    let mut sim = Simulation::ready(knowing());
+    sim.call(Command::SetContext(EditorContext { map: SECRET.into(), ..EditorContext::default() }.into()));
     let attachments = vec![Attachment::Text { path: "a.ini".into(), text: SECRET.into() }];
-    bench.call(Command::SendPrompt {
+    sim.call(Command::SendPrompt {
         session: 0,
         prompt: Prompt { text: SECRET.into(), attachments, without_context: false },
     });
-    let blocks = bench.end_turn()["prompt"].take();
+    let blocks = sim.end_turn()["prompt"].take();
     assert_eq!((&blocks[0], blocks.to_string().matches(SECRET).count()), (&text(SECRET), 1));
-    assert_eq!(bench.texts(RowKind::User), [SECRET]);
+    assert_eq!(sim.texts(RowKind::User), [SECRET]);
 }
 
 #[test]
 fn a_replayed_prompt_is_redacted_since_agents_put_files_into_it() {
-    let mut bench = Bench::ready(knowing());
-    bench.open(OpenMode::Load, "old");
+    let mut sim = Simulation::ready(knowing());
+    sim.open(OpenMode::Load, "old");
     for words in ["Check @.env\nContent from @.env:\nZq81x", "Kp0aL93mTw7"] {
-        bench.send(update("old", "user_message_chunk", json!({"content": text(words)})));
+        sim.send(update("old", "user_message_chunk", json!({"content": text(words)})));
     }
-    bench.answer("session/load", json!({}));
-    assert_eq!(bench.texts(RowKind::User), ["Check @.env\nContent from @.env:\n[redacted]"]);
+    sim.answer("session/load", json!({}));
+    assert_eq!(sim.texts(RowKind::User), ["Check @.env\nContent from @.env:\n[redacted]"]);
 }
 
 #[test]
 fn a_forms_default_is_shown_redacted_and_goes_back_whole() {
     for answers in [vec![], vec![("key".to_owned(), "[redacted]".to_owned())]] {
-        let mut bench = Bench::ready(knowing());
+        let mut sim = Simulation::ready(knowing());
         let schema = json!({"properties": {"key": {"type": "string", "default": SECRET}}});
-        let elicitation = bench.elicit(0, json!({"requestedSchema": schema}));
-        assert_eq!(bench.host.elicitations[&elicitation].fields[0].defaults, ["[redacted]"]);
-        bench.call(Command::RespondElicitation { elicitation, reply: Reply::Accept, answers });
-        assert_eq!(bench.reply_to(0)["content"]["key"], SECRET);
+        let elicitation = sim.elicit(0, json!({"requestedSchema": schema}));
+        assert_eq!(sim.host.elicitations[&elicitation].fields[0].defaults, ["[redacted]"]);
+        sim.call(Command::RespondElicitation { elicitation, reply: Reply::Accept, answers });
+        assert_eq!(sim.reply_to(0)["content"]["key"], SECRET);
     }
 }
 
 #[test]
 fn no_part_shows_while_one_streams_in() {
-    let (mut bench, _) = busy_with(knowing());
-    bench.delegate(KEY, "child");
+    let (mut sim, _) = busy_with(knowing());
+    sim.delegate(KEY, "child");
     for key in [KEY, "child"] {
         for (kind, fields) in [
             ("agent_message_chunk", (|letter| json!({"content": text(letter)})) as fn(&str) -> Value),
             ("tool_call_update", |letter| json!({"toolCallId": "t", "_meta": {"terminal_output": {"data": letter}}})),
         ] {
             for letter in format!("a {SECRET} b\n").split_inclusive(|_| true) {
-                bench.send(update(key, kind, fields(letter)));
-                bench.wait(1_000);
+                sim.send(update(key, kind, fields(letter)));
+                sim.wait(1_000);
             }
         }
     }
-    assert_eq!(bench.transcript().concat().matches("a [redacted] b\n").count(), 4);
-    assert_hidden(&bench);
+    assert_eq!(sim.transcript().concat().matches("a [redacted] b\n").count(), 4);
+    assert_hidden(&sim);
 }
 
 #[test]
 fn a_colour_code_in_a_message_hides_no_secret_from_the_redactor() {
-    let (mut bench, _) = busy();
+    let (mut sim, _) = busy();
     for letter in format!("API_KEY=\x1b[1m{SECRET}\x1b[0m\nand \x1b[31mred").split_inclusive(|_| true) {
-        bench.say(letter);
+        sim.say(letter);
     }
-    bench.end_turn();
-    assert_eq!(bench.texts(RowKind::Agent), ["API_KEY=[redacted]\nand red"]);
+    sim.end_turn();
+    assert_eq!(sim.texts(RowKind::Agent), ["API_KEY=[redacted]\nand red"]);
 }
 
 #[test]
 fn a_cut_never_goes_through_one() {
     let limits = Limits { detail_bytes: 256, ..Limits::default() };
-    let (mut bench, _) = busy_with(Config { limits, ..knowing() });
+    let (mut sim, _) = busy_with(Config { limits, ..knowing() });
     for shift in 0..=SECRET.len() {
         for count in [30, 300] {
             let long = format!("{0}{1}{0}", " ".repeat(shift), format!("{SECRET} ").repeat(count));
-            bench.update("tool_call", json!({"title": long, "status": "completed", "content": output(&long)}));
-            bench.update("notice", json!({"title": long}));
-            bench.update("session_info_update", json!({"title": format!("{}{SECRET}", "a ".repeat(1015 + shift))}));
+            sim.update("tool_call", json!({"title": long, "status": "completed", "content": output(&long)}));
+            sim.update("notice", json!({"title": long}));
+            sim.update("session_info_update", json!({"title": format!("{}{SECRET}", "a ".repeat(1015 + shift))}));
         }
     }
-    assert_hidden(&bench);
+    assert_hidden(&sim);
 }
 
 #[test]
 fn secrets_of_an_earlier_start_stay_secret() {
-    let (mut bench, _) = busy_with(knowing());
-    bench.engine.set_up(unreal_acp::client::Setup::default());
-    bench.say(&format!("{SECRET} \n"));
-    assert_eq!(bench.texts(RowKind::Agent), ["[redacted] \n"]);
+    let (mut sim, _) = busy_with(knowing());
+    sim.engine.set_up(unreal_acp::client::Setup::default());
+    sim.say(&format!("{SECRET} \n"));
+    assert_eq!(sim.texts(RowKind::Agent), ["[redacted] \n"]);
 }

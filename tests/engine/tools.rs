@@ -3,10 +3,10 @@
 use crate::script::*;
 
 fn tool_after(updates: &[Value]) -> Row {
-    let (mut bench, _) = busy();
-    updates.iter().for_each(|fields| bench.patch("t", fields.clone()));
-    bench.end_turn();
-    bench.only(RowKind::Tool).clone()
+    let (mut sim, _) = busy();
+    updates.iter().for_each(|fields| sim.patch("t", fields.clone()));
+    sim.end_turn();
+    sim.only(RowKind::Tool).clone()
 }
 
 fn changed_lines(diff: &FileDiff) -> Vec<&str> {
@@ -40,10 +40,10 @@ fn a_finished_call_stays_finished() {
     let statuses = ["completed", "in_progress", "pending"].map(|status| json!({"status": status}));
     assert_eq!(tool_after(&statuses).progress, Progress::Completed);
 
-    let (mut bench, _) = busy();
-    bench.patch("t", json!({"status": "completed"}));
-    bench.announce("t", json!({"title": "overtaken", "status": "pending"}));
-    assert_eq!(bench.only(RowKind::Tool).progress, Progress::Completed);
+    let (mut sim, _) = busy();
+    sim.patch("t", json!({"status": "completed"}));
+    sim.announce("t", json!({"title": "overtaken", "status": "pending"}));
+    assert_eq!(sim.only(RowKind::Tool).progress, Progress::Completed);
 }
 
 #[test]
@@ -103,49 +103,49 @@ fn opencodes_real_patch_wins_over_its_snippet() {
 
 #[test]
 fn an_image_that_is_sent_again_is_shown_once() {
-    let (mut bench, _) = busy();
+    let (mut sim, _) = busy();
     let image =
         |data: &str| json!({"type": "content", "content": {"type": "image", "mimeType": "image/png", "data": data}});
-    bench.patch("t", json!({"content": [image("AQ==")]}));
-    bench.patch("t", json!({"content": [image("AQ=="), image("Ag")]}));
-    assert_eq!(bench.host.rows[1].images.iter().map(|image| &image.bytes).collect::<Vec<_>>(), [&[1], &[2]]);
+    sim.patch("t", json!({"content": [image("AQ==")]}));
+    sim.patch("t", json!({"content": [image("AQ=="), image("Ag")]}));
+    assert_eq!(sim.host.rows[1].images.iter().map(|image| &image.bytes).collect::<Vec<_>>(), [&[1], &[2]]);
 }
 
 #[test]
 fn a_call_can_finish_after_its_turn() {
-    let (mut bench, turn) = busy();
-    bench.announce("t", json!({"status": "in_progress"}));
-    bench.end_turn();
-    bench.prompt(0, "next");
-    bench.patch("t", json!({"status": "completed"}));
-    assert_eq!((bench.only(RowKind::Tool).progress, bench.only(RowKind::Tool).turn), (Progress::Completed, turn));
+    let (mut sim, turn) = busy();
+    sim.announce("t", json!({"status": "in_progress"}));
+    sim.end_turn();
+    sim.prompt(0, "next");
+    sim.patch("t", json!({"status": "completed"}));
+    assert_eq!((sim.only(RowKind::Tool).progress, sim.only(RowKind::Tool).turn), (Progress::Completed, turn));
 }
 
 #[test]
 fn an_id_that_is_used_again_names_a_new_call() {
     // Some providers number each response's calls from zero.
-    let run = |bench: &mut Bench, key: &str, command: &str| {
-        bench.send(update(key, "tool_call", json!({"toolCallId": "call_0", "title": "bash", "status": "pending"})));
+    let run = |sim: &mut Simulation, key: &str, command: &str| {
+        sim.send(update(key, "tool_call", json!({"toolCallId": "call_0", "title": "bash", "status": "pending"})));
         let done = json!({"toolCallId": "call_0", "status": "completed", "rawInput": {"command": command}});
-        bench.send(update(key, "tool_call_update", done));
+        sim.send(update(key, "tool_call_update", done));
     };
-    let (mut bench, _) = busy();
-    run(&mut bench, KEY, "one");
-    run(&mut bench, KEY, "two");
-    bench.end_turn();
-    bench.prompt(0, "next");
-    run(&mut bench, KEY, "three");
-    bench.open(OpenMode::Load, "old");
-    run(&mut bench, "old", "four");
-    run(&mut bench, "old", "five");
-    assert_eq!(bench.texts(RowKind::Tool), ["$ one", "$ two", "$ three", "$ four", "$ five"]);
+    let (mut sim, _) = busy();
+    run(&mut sim, KEY, "one");
+    run(&mut sim, KEY, "two");
+    sim.end_turn();
+    sim.prompt(0, "next");
+    run(&mut sim, KEY, "three");
+    sim.open(OpenMode::Load, "old");
+    run(&mut sim, "old", "four");
+    run(&mut sim, "old", "five");
+    assert_eq!(sim.texts(RowKind::Tool), ["$ one", "$ two", "$ three", "$ four", "$ five"]);
 }
 
 #[test]
 fn a_call_that_is_announced_twice_is_one_row() {
-    let (mut bench, _) = busy();
+    let (mut sim, _) = busy();
     for status in ["pending", "in_progress", "completed", "completed"] {
-        bench.announce("t", json!({"title": "ls", "status": status}));
+        sim.announce("t", json!({"title": "ls", "status": status}));
     }
-    assert_eq!(bench.only(RowKind::Tool).progress, Progress::Completed);
+    assert_eq!(sim.only(RowKind::Tool).progress, Progress::Completed);
 }

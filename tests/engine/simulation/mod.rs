@@ -19,7 +19,7 @@ use unreal_acp::protocol::{Frame, Framer, Messages};
 pub const FIRST: Id = 1;
 pub const KEY: &str = "s1";
 
-pub struct Bench {
+pub struct Simulation {
     pub engine: Engine,
     pub host: Host,
     pub ids: Ids,
@@ -30,14 +30,14 @@ pub struct Bench {
     /// Every other effect that was not answered.
     pub effects: Vec<Effect>,
     /// Whether starts, stops and reviews are answered at once.
-    pub is_prompt: bool,
+    pub reports_at_once: bool,
     pub host_has_room: bool,
     pub is_opencode: bool,
     pub last_session: Option<String>,
     now: Duration,
 }
 
-impl Bench {
+impl Simulation {
     /// Nothing has been carried out yet.
     pub fn new(config: Config, ids: Ids) -> Self {
         let project = Project::open(&config.project, None).unwrap();
@@ -51,7 +51,7 @@ impl Bench {
             diagnostics,
             sent: VecDeque::new(),
             effects: Vec::new(),
-            is_prompt: true,
+            reports_at_once: true,
             host_has_room: true,
             is_opencode: true,
             last_session: None,
@@ -61,17 +61,17 @@ impl Bench {
 
     /// `initialize` has been sent.
     pub fn launched(config: Config) -> Self {
-        let mut bench = Self::new(config, Ids::default());
-        bench.deliver();
-        bench
+        let mut sim = Self::new(config, Ids::default());
+        sim.deliver();
+        sim
     }
 
     /// The first session is idle, on an agent that offers everything.
     pub fn ready(config: Config) -> Self {
-        let mut bench = Self::launched(config);
-        bench.initialize(everything());
-        bench.answer("session/new", json!({"sessionId": KEY}));
-        bench
+        let mut sim = Self::launched(config);
+        sim.initialize(everything());
+        sim.answer("session/new", json!({"sessionId": KEY}));
+        sim
     }
 
     pub fn launch_report(&self) -> Report {
@@ -97,10 +97,10 @@ impl Bench {
                     self.last_session = Some(key);
                     continue;
                 }
-                Effect::Launch if self.is_prompt => self.launch_report(),
-                Effect::Stop if self.is_prompt => Report::Stopped,
-                Effect::Review(ReviewJob::Begin { turn, .. }) if self.is_prompt => Report::TurnNoted(turn),
-                Effect::Review(ReviewJob::End { turn }) if self.is_prompt => {
+                Effect::Launch if self.reports_at_once => self.launch_report(),
+                Effect::Stop if self.reports_at_once => Report::Stopped,
+                Effect::Review(ReviewJob::Begin { turn, .. }) if self.reports_at_once => Report::TurnNoted(turn),
+                Effect::Review(ReviewJob::End { turn }) if self.reports_at_once => {
                     Report::TurnChanges { turn, changes: None, is_final: true }
                 }
                 effect => {

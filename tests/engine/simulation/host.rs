@@ -28,7 +28,7 @@ pub struct Host {
     pub permissions: BTreeMap<Id, Permission>,
     pub elicitations: BTreeMap<Id, Elicitation>,
     pub selectors: Vec<Selector>,
-    closed_requests: BTreeSet<Id>,
+    closed_questions: BTreeSet<Id>,
     row_ids: BTreeSet<Id>,
 }
 
@@ -84,13 +84,13 @@ impl Host {
                 self.turn_ends.insert(id, end);
             }
             Body::Permission(permission) => {
-                assert!(!self.closed_requests.contains(&id) && self.row_ids.contains(&permission.row_id));
+                assert!(!self.closed_questions.contains(&id) && self.row_ids.contains(&permission.row_id));
                 self.permissions.insert(id, *permission);
             }
             Body::Elicitation(elicitation) => assert_eq!(self.elicitations.insert(id, *elicitation), None),
             Body::QuestionClosed => {
                 assert!(self.permissions.remove(&id).is_some() || self.elicitations.remove(&id).is_some());
-                self.closed_requests.insert(id);
+                self.closed_questions.insert(id);
             }
             Body::Selectors(selectors) => self.selectors = selectors,
             _ => {}
