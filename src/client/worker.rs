@@ -19,11 +19,6 @@ use crate::model::{Config, Ids, Status};
 use crate::project::Project;
 use crate::protocol::{Frame, Messages, Time};
 
-/// One read of this much output is a flood.
-const FLOOD_BYTES: usize = 32 << 10;
-/// In a flood, changes to rows merge for this long, since a flush has a cost for each row that it touches.
-const FLOOD_FLUSH_INTERVAL: Duration = Duration::from_millis(1);
-
 pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
     #[cfg(target_os = "linux")]
     crate::process::give_way_to_host();
@@ -59,8 +54,6 @@ struct Worker<'a, B> {
     /// The agent's output that the engine has not had yet.
     frames: VecDeque<Frame>,
     clock: Clock,
-    is_flooded: bool,
-    flushed_at: Instant,
     wire_log: Option<WireLog>,
     helpers: Helpers,
 }
@@ -91,8 +84,6 @@ impl<'a, B: Batch> Worker<'a, B> {
             engine: Engine::new(project.clone(), config.clone(), setup, ids, diagnostics.clone()),
             wire_log: config.wire_log.clone().map(WireLog::new),
             clock: Clock { now: Time::ZERO, read_at: Instant::now() },
-            is_flooded: false,
-            flushed_at: Instant::now(),
             process: Process::None,
             frames: VecDeque::new(),
             post,
@@ -179,7 +170,6 @@ impl<'a, B: Batch> Worker<'a, B> {
 
     fn read_frame(&mut self) {
         let Some(frame) = self.frames.pop_front() else { return };
-        self.is_flooded = matches!(&frame, Frame::Lines(lines) if lines.text().len() >= FLOOD_BYTES);
         let mut spare = Vec::new();
         match frame {
             Frame::TooLong => self.engine.handle_report(Report::MessageTooLong),
@@ -214,11 +204,7 @@ impl<'a, B: Batch> Worker<'a, B> {
         while let Some(effect) = self.engine.next_effect() {
             self.carry_out(effect);
         }
-        let is_due = !self.is_flooded || self.flushed_at.elapsed() >= FLOOD_FLUSH_INTERVAL;
-        if is_due {
-            self.flushed_at = Instant::now();
-        }
-        self.engine.flush(is_due && self.post.links.events.has_room());
+        self.engine.flush(self.post.links.events.has_room());
         for event in self.engine.drain_events() {
             self.post.send(&event);
         }
