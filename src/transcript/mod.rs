@@ -272,10 +272,14 @@ impl Transcript {
 
     fn patch_tool(&mut self, id: Id, patch: ToolPatch, outlet: &mut Outlet) {
         self.has_shown_work = true;
+        let was_dirty = self.window.get(id).is_some_and(|live| live.is_dirty);
         let patched = self.change_tool(id, |tool| {
+            let before = tool.held_bytes() + tool.unsent_image_bytes();
             tool.apply(patch, outlet);
-            let images: usize = tool.unsent_images.iter().map(|image| image.bytes.len()).sum();
-            (images + tool.held_bytes(), tool.to_do_list())
+            let growth = (tool.held_bytes() + tool.unsent_image_bytes()).saturating_sub(before);
+            // The row is sent whole, but only once, however many patches it has had.
+            let resent = if was_dirty { 0 } else { before.min(outlet.limits.detail_bytes) };
+            (resent + growth, tool.to_do_list())
         });
         let (bytes, to_do_list) = patched.unwrap_or_default();
         self.unsent_bytes += bytes;

@@ -68,6 +68,18 @@ fn text_is_merged_while_the_host_is_behind() {
 }
 
 #[test]
+fn a_read_of_many_small_deltas_sends_their_row_once() {
+    let (mut sim, _) = busy();
+    sim.announce("t", json!({"status": "in_progress", "content": output(&"compiling\n".repeat(4_000))}));
+    let before = sim.host.events.len();
+    let delta = |line| json!({"toolCallId": "t", "_meta": {"terminal_output": {"data": format!("line {line}\n")}}});
+    let lines: String = (0..1_000).map(|line| format!("{}\n", update(KEY, "tool_call_update", delta(line)))).collect();
+    sim.stream(lines.as_bytes(), || usize::MAX);
+    assert_eq!(sim.host.events.len(), before + 1);
+    assert!(sim.only(RowKind::Tool).text.ends_with("line 998\nline 999\n"));
+}
+
+#[test]
 fn a_tools_detail_keeps_both_ends_within_16_kib() {
     for lines in [1_700, 4_000, 40_000] {
         let (mut sim, _) = busy();

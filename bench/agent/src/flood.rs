@@ -45,6 +45,9 @@ pub const KINDS: &[Kind] = &[
         flood.stream(&format!("```cpp\n{}```\n", writer.source(size)));
     }),
     kind("table", 1_000_000, "one table of N bytes, in words", |flood, writer, size| flood.stream(&writer.table(size))),
+    kind("shell", 1_000_000, "N bytes of one command's output, a line at a time", |flood, writer, size| {
+        flood.shell_output(&writer.source(size));
+    }),
     kind("history", 10_000, "N rows of a past conversation, for session/load", Flood::history),
     kind("diff-one", 2_000_000, "an edit of one line in a file of N bytes", |flood, writer, size| {
         let old = writer.source(size);
@@ -175,6 +178,17 @@ impl Flood {
 
     fn finished_tool_call(&mut self, writer: &mut Writer, bytes: usize) {
         self.completed("read", &writer.source_path(), output(writer, bytes));
+    }
+
+    /// As pi and Codex send it.
+    fn shell_output(&mut self, output: &str) {
+        let id = self.next_tool_id();
+        self.update(0, json!({"sessionUpdate": "tool_call", "toolCallId": id, "title": "make", "kind": "execute"}));
+        for line in output.split_inclusive('\n').chain([END_OF_OUTPUT]) {
+            let meta = json!({"terminal_output": {"data": line}});
+            self.update(0, json!({"sessionUpdate": "tool_call_update", "toolCallId": id, "_meta": meta}));
+        }
+        self.update(0, json!({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": "completed"}));
     }
 
     fn edit(&mut self, old: &str, new: &str) {

@@ -87,6 +87,10 @@ impl Event<'_> {
         }
     }
 
+    pub fn row_text(&self) -> &str {
+        self.row().map_or("", |row| self.read(row.text))
+    }
+
     /// How many lines its first diff adds.
     pub fn added_lines(&self) -> Option<u32> {
         // SAFETY: the row has that many diffs.

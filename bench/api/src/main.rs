@@ -31,6 +31,7 @@ fn main() -> Result<()> {
             "latency" => streams::latency,
             "start" => start::start,
             "markdown" => streams::markdown,
+            "shell" => streams::shell,
             "load" => streams::load,
             "diff" => streams::diff,
             "redaction" => redaction::run,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use flood_agent::{Kind, session_key};
+use flood_agent::{END_OF_OUTPUT, Kind, session_key};
 use unreal_acp::ffi::EventKind;
 use unreal_acp::model::OpenMode;
 
@@ -59,6 +59,15 @@ pub fn markdown(bench: &Bench) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+pub fn shell(bench: &Bench) -> Result<()> {
+    scaling(bench, ("shell", "1 MB of a command's output, a line at a time", "linear"), |host, _| {
+        let mut has_end = false;
+        let elapsed = timed_turn(host, &[0], |event| has_end |= event.row_text().ends_with(END_OF_OUTPUT))?;
+        ensure!(has_end, "the end of the output did not arrive");
+        Ok(elapsed)
+    })
 }
 
 pub fn load(bench: &Bench) -> Result<()> {

@@ -84,6 +84,10 @@ impl Tool {
         texts + locations + self.source_bytes.iter().sum::<usize>()
     }
 
+    pub(super) fn unsent_image_bytes(&self) -> usize {
+        self.unsent_images.iter().map(|image| image.bytes.len()).sum()
+    }
+
     /// Whether a second request under this call's id is about something else.
     pub(super) fn differs_from(&self, patch: &ToolPatch) -> bool {
         patch.title.as_ref().is_some_and(|title| *title != self.title)

@@ -14,6 +14,7 @@ pub const NAMES: &[&str] = &[
     "latency",
     "start",
     "markdown",
+    "shell",
     "load",
     "diff",
     "redaction",

@@ -20,6 +20,7 @@ pub const NAMES: &[&str] = &[
     "frame-prose",
     "frame-code",
     "frame-table",
+    "frame-shell",
     "frame-history",
     "frame-diff-one",
     "frame-diff-all",
