@@ -1,8 +1,9 @@
 //! The agent's plans. Each is one row, replaced as a whole.
 
-use super::Outlet;
 use super::excerpt::show;
 use super::markdown::MarkdownStream;
+use super::window::{Key, State};
+use super::{Outlet, Transcript};
 use crate::model::{BlockChange, Body, Id, Plan, PlanStep, Progress, Row, RowKind};
 
 const MAX_STEPS: usize = 256;
@@ -10,7 +11,34 @@ const STEP_BYTES: usize = 1024;
 /// A plan is read to be approved, so it gets far more room than a tool's output.
 const MARKDOWN_BYTES: usize = 256 << 10;
 
-pub(super) fn push(session: Id, id: Id, plan: Plan, base: Row, is_new: bool, outlet: &mut Outlet) {
+impl Transcript {
+    /// A plan without a key gets a new row in each turn, where the user is looking.
+    pub(super) fn set_plan(&mut self, key: String, plan: Option<Plan>, outlet: &mut Outlet) {
+        let is_keyed = !key.is_empty();
+        let key = Key(RowKind::Plan, key);
+        let known = self.window.find(&key).filter(|(_, live)| is_keyed || self.turn == 0 || live.turn == self.turn);
+        let known = known.map(|(id, live)| (id, live.base_row()));
+        match (plan.filter(|plan| !matches!(plan, Plan::Steps(steps) if steps.is_empty())), known) {
+            (None, None) => {}
+            (None, Some((id, _))) => {
+                self.window.remove(id);
+                self.replayed.retain(|replayed| *replayed != id);
+                outlet.push(self.session, id, Body::RowRemoved);
+            }
+            (Some(plan), Some((id, base))) => push(self.session, id, plan, base, false, outlet),
+            (Some(plan), None) => {
+                self.has_shown_work = true;
+                let id = self.insert(Some(key), State::Plan, outlet);
+                self.window.change(id);
+                self.flush(outlet);
+                let base = Row { turn: self.turn, is_replay: self.is_replay, ..Row::default() };
+                push(self.session, id, plan, base, true, outlet);
+            }
+        }
+    }
+}
+
+fn push(session: Id, id: Id, plan: Plan, base: Row, is_new: bool, outlet: &mut Outlet) {
     let mut row = Row { kind: RowKind::Plan, ..base };
     let mut markdown = String::new();
     match plan {
