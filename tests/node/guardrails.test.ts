@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 
 import * as plugin from "../../kit/opencode/plugins/unreal-agent-guardrails.ts";
-import cases from "../data/guard-cases.json" with { type: "json" };
+import cases from "../fixtures/guard-cases.json" with { type: "json" };
 
 type Hooks = Awaited<ReturnType<typeof plugin.UnrealAgentGuardrails>>;
 type Config = Parameters<Hooks["config"]>[0];

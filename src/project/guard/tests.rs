@@ -4,7 +4,7 @@ use super::*;
 use crate::project::testing::Fixture;
 
 /// The kit's plugin is tested on the same cases.
-const CASES: &str = include_str!("../../../tests/data/guard-cases.json");
+const CASES: &str = include_str!("../../../tests/fixtures/guard-cases.json");
 
 fn cases(name: &str) -> Vec<String> {
     serde_json::from_value(serde_json::from_str::<Value>(CASES).unwrap()[name].take()).unwrap()
