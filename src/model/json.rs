@@ -40,7 +40,7 @@ impl<'de> Visitor<'de> for Source {
 
 struct CopyTo<'a>(&'a Bump);
 
-impl<'a> Visitor<'a> for CopyTo<'a> {
+impl<'a> Visitor<'_> for CopyTo<'a> {
     type Value = &'a str;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -70,11 +70,6 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Like [`Self::text`], without an allocation of its own.
-    pub fn text_in(self, arena: &'a Bump) -> Option<&'a str> {
-        serde_json::Deserializer::from_str(self.source()).deserialize_str(CopyTo(arena)).ok()
-    }
-
     /// The start and the end of a string of more than twice `keep` bytes, without decoding its middle.
     pub fn ends(self, keep: usize) -> Option<(String, String)> {
         let body = self.string_body().filter(|body| body.len() / 2 > keep)?;
@@ -93,6 +88,14 @@ impl<'a> Json<'a> {
     pub fn tree(self) -> Option<Value> {
         tree(self.source())
     }
+}
+
+/// Decodes strings into `arena`, as far as the first that is none or has half a surrogate pair. One parser reads them
+/// all, since each new one would have to grow its buffer again.
+pub fn texts_in<'a>(strings: &[Json], arena: &'a Bump) -> Vec<&'a str> {
+    let sources = strings.iter().map(|string| string.source()).collect::<Vec<_>>().concat();
+    let mut parser = serde_json::Deserializer::from_str(&sources);
+    strings.iter().map_while(|_| parser.deserialize_str(CopyTo(arena)).ok()).collect()
 }
 
 /// `None` when it is too deep or has too many values.

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::decode::decode;
 use super::repeats::{Repeats, split_line};
 use super::{Message, SessionUpdate};
-use crate::model::{Content, Update};
+use crate::model::{Content, Update, texts_in};
 
 /// A decoded message is larger than a very short line, so the rest of a great many is decoded when it is taken.
 const MAX_DECODED_AHEAD: usize = 2048;
@@ -31,16 +31,17 @@ impl<'a> Messages<'a> {
         while self.decoded.len() < MAX_DECODED_AHEAD && !self.rest.is_empty() {
             self.decode_more();
         }
-        for message in &mut self.decoded {
-            let Message::Update { update: SessionUpdate::Row(Update::Tool(patch)), .. } = message else { continue };
-            for content in &mut patch.output {
-                if let Content::Encoded(text) = content
-                    && text.source().len() <= MAX_UNESCAPED_AHEAD_BYTES
-                    && let Some(text) = text.text_in(arena)
-                {
-                    *content = Content::Text(text.into());
-                }
-            }
+        let outputs = self.decoded.iter_mut().flat_map(|message| match message {
+            Message::Update { update: SessionUpdate::Row(Update::Tool(patch)), .. } => patch.output.as_mut_slice(),
+            _ => &mut [],
+        });
+        let short = outputs.filter_map(|content| match *content {
+            Content::Encoded(text) if text.source().len() <= MAX_UNESCAPED_AHEAD_BYTES => Some((content, text)),
+            _ => None,
+        });
+        let (contents, strings): (Vec<_>, Vec<_>) = short.unzip();
+        for (content, text) in contents.into_iter().zip(texts_in(&strings, arena)) {
+            *content = Content::Text(text.into());
         }
         self
     }

@@ -30,8 +30,10 @@ void list_remove(void *items, size_t *count, size_t index, size_t item_size) {
 }
 
 static void reserve(buffer *out, size_t more) {
+    enum { LEAST_CAPACITY = 64 };
     size_t needed = out->len + more + 1;
     if (needed <= out->capacity) return;
+    if (needed < LEAST_CAPACITY) needed = LEAST_CAPACITY;
     out->capacity = needed > out->capacity * 2 ? needed : out->capacity * 2;
     out->ptr = checked(realloc(out->ptr, out->capacity));
 }

@@ -57,6 +57,18 @@ fn shell_output_may_come_as_deltas_with_codes_split_between_them() {
 }
 
 #[test]
+fn odd_output_in_one_read_costs_no_other_call_its_own() {
+    let (mut sim, _) = busy();
+    let texts = [r#""a\n""#, r#""half \ud83c""#, r#""b\t""#, "1", "2", r#""""#, r#""c""#];
+    let line = |(id, text): (usize, &&str)| {
+        let call = json!({"toolCallId": id.to_string(), "status": "completed", "content": output("?")});
+        format!("{}\n", update(KEY, "tool_call", call)).replace(r#""?""#, text)
+    };
+    sim.stream(texts.iter().enumerate().map(line).collect::<String>().as_bytes(), || usize::MAX);
+    assert_eq!(sim.texts(RowKind::Tool), ["a\n", "half \u{fffd}", "b\t", "", "", "", "c"]);
+}
+
+#[test]
 fn the_raw_result_gives_the_exit_status_and_stands_in_for_missing_output() {
     let exited =
         json!({"kind": "execute", "content": output("oops"), "rawOutput": {"output": "raw", "metadata": {"exit": 3}}});

@@ -1,5 +1,6 @@
 //! Reads the parts of a tool call whose shape the protocol leaves to each agent.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
@@ -13,12 +14,14 @@ const EDIT_ARGUMENTS: [&str; 8] =
 
 /// One argument a line, with the command first.
 pub fn describe(input: &Value, has_diffs: bool) -> String {
-    let Value::Object(arguments) = input else { return plain(input) };
-    let command = arguments.get("command").map(|command| format!("$ {}", plain(command)));
+    let Value::Object(arguments) = input else { return plain(input).into() };
+    let mut text = arguments.get("command").map(|command| ["$ ", &plain(command)].concat()).unwrap_or_default();
     let is_shown = |name: &str| name != "command" && !(has_diffs && EDIT_ARGUMENTS.contains(&name));
-    let others =
-        arguments.iter().filter(|(name, _)| is_shown(name)).map(|(name, value)| format!("{name}: {}", plain(value)));
-    command.into_iter().chain(others).collect::<Vec<_>>().join("\n")
+    for (name, value) in arguments.iter().filter(|(name, _)| is_shown(name)) {
+        let gap = if text.is_empty() { "" } else { "\n" };
+        text += &[gap, name, ": ", &plain(value)].concat();
+    }
+    text
 }
 
 /// Claude wraps a tool's output in a Markdown fence, but output is shown as plain text.
@@ -31,8 +34,8 @@ pub fn unfenced(output: &str) -> &str {
     inside().unwrap_or(output)
 }
 
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+fn plain(value: &Value) -> Cow<'_, str> {
+    value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
 }
 
 /// A permission request may carry fewer arguments than its call, or spell them in another case.
