@@ -81,7 +81,7 @@
 //
 // - It runs a few threads for each client, and starts the agent as a child process without fork and without a shell.
 //   The agent gets clean signals and none of the host's descriptors or handles. On Unix a second child, a /bin/sh with
-//   a fixed script, ends the agent's process tree if the host is killed.
+//   a fixed script, ends the agent's process tree if the host is killed. On Linux the threads are SCHED_BATCH.
 // - It never changes the environment, the working directory or a signal handler, never prints, and lets no SIGPIPE or
 //   panic reach the host. A panic becomes a failed agent with ACP_STATUS_INTERNAL on later calls.
 // - It waits only for its own children, and works when SIGCHLD is ignored.
