@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::redact::{Redactor, strip_escapes};
+use crate::redact::Redactor;
 
 /// Kept before what is shown, so that the redactor sees the start of a secret that reaches into it.
 const MARGIN_BYTES: usize = 16 << 10;
@@ -37,8 +37,8 @@ impl Diagnostics {
 
     pub fn recent(&self, redactor: &Redactor) -> String {
         let text = String::from_utf8_lossy(&self.bytes.lock()).into_owned();
-        let plain = strip_escapes(&text);
-        let clean = redactor.redact(plain.trim());
+        let clean = redactor.clean(&text);
+        let clean = clean.trim();
         let start = clean.char_indices().nth_back(self.chars - 1).map_or(0, |(at, _)| at);
         clean[start..].to_owned()
     }

@@ -43,7 +43,7 @@ pub struct acp_config {
     /// They replace the server that the project's settings name.
     pub mcp_servers: *const acp_mcp_server,
     pub mcp_server_count: usize,
-    /// More values to redact wherever they appear.
+    /// More values to redact wherever they appear, each of 4 bytes or more.
     pub secrets: *const acp_str,
     pub secret_count: usize,
     /// For undo data and backups; it must be outside the project. Default: unreal-acp in the user's cache folder.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::lenient::MAX_ITEMS;
 use crate::model::head;
-use crate::redact::{Redactor, strip_escapes};
+use crate::redact::Redactor;
 
 /// For a name or a description, and for an id that must be sent back.
 pub const MAX_LABEL_BYTES: usize = 2048;
@@ -16,8 +16,7 @@ pub fn label(text: &str, redactor: &Redactor) -> String {
 
 pub fn label_within(limit: usize, text: &str, redactor: &Redactor) -> String {
     // The margin lets the redactor see the whole of a secret that the cut would go through.
-    let plain = strip_escapes(head(text, 8 * limit));
-    let clean = redactor.redact(&plain);
+    let clean = redactor.clean(head(text, 8 * limit));
     match clean.len() > limit {
         true => format!("{}…", head(&clean, limit)),
         false => clean.into_owned(),

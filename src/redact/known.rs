@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::filter::TRIGGER_LEN;
 use super::scanner::Secrets;
 use super::text::{LOOK_AHEAD, Text};
-use super::value::{hideable_parts, is_generated, is_password, is_place, words};
+use super::value::{hideable_parts, is_generated, is_password, is_place, literal_parts, words};
 
 const MIN_LEN: usize = 8;
 /// A secret that was cut short is still hidden if this much of it is there.
@@ -20,17 +21,20 @@ struct Known {
 pub struct KnownValues(Vec<Known>);
 
 impl KnownValues {
-    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(secrets: impl IntoIterator<Item = String>, declared: &[String]) -> Self {
         let mut values = Vec::new();
+        let mut add = |value: &str, is_declared: bool| {
+            let in_json = value.replace('\\', "\\\\").replace('"', "\\\"");
+            values.extend(pieces(value).chain(pieces(&in_json)).map(|piece| Known::new(piece, is_declared)));
+        };
+        let lines = declared.iter().flat_map(|secret| secret.lines()).map(str::trim);
+        lines.filter(|line| line.len() >= TRIGGER_LEN).for_each(|line| add(line, true));
         for secret in secrets {
             // Word by word, which also finds the token in a header's `Bearer TOKEN` and each line of a key.
-            for word in secret.split_whitespace().filter(|word| is_distinctive(word.as_bytes())) {
-                let in_json = word.replace('\\', "\\\\").replace('"', "\\\"");
-                values.extend(pieces(word).chain(pieces(&in_json)).map(Known::new));
-            }
+            secret.split_whitespace().filter(|word| is_distinctive(word.as_bytes())).for_each(|word| add(word, false));
         }
         values.sort_unstable_by(|a, b| a.bytes.cmp(&b.bytes));
-        values.dedup_by(|a, b| a.bytes == b.bytes);
+        values.dedup_by(|a, b| a.bytes == b.bytes && a.hidden == b.hidden);
         Self(values)
     }
 
@@ -48,7 +52,7 @@ impl KnownValues {
     }
 
     pub fn find_at(&self, text: &Text, start: usize, secrets: &mut Secrets) {
-        for known in self.starting_with(text.slice(start, start + super::filter::TRIGGER_LEN)) {
+        for known in self.starting_with(text.slice(start, start + TRIGGER_LEN)) {
             text.suspect(start);
             let matched = (start..).zip(&known.bytes).take_while(|&(index, &byte)| text.at(index) == byte).count();
             let is_telling = matched >= TELLING_PREFIX && is_generated(&known.bytes[..matched], TELLING_PREFIX);
@@ -62,9 +66,11 @@ impl KnownValues {
 }
 
 impl Known {
-    /// Even a known value is not hidden blindly: it can come from a file that an agent wrote.
-    fn new(value: &str) -> Self {
-        Self { bytes: value.as_bytes().to_vec(), hidden: hideable_parts(value.as_bytes()).collect() }
+    /// Only the host's values are hidden blindly: another can come from a file that an agent wrote.
+    fn new(value: &str, is_declared: bool) -> Self {
+        let bytes = value.as_bytes();
+        let hidden = if is_declared { literal_parts(bytes).collect() } else { hideable_parts(bytes).collect() };
+        Self { bytes: bytes.to_vec(), hidden }
     }
 }
 

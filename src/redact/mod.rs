@@ -44,12 +44,25 @@ struct Rules {
 impl Redactor {
     /// Also removes `known_secrets` wherever they stand, except those too short or ordinary to tell from normal text.
     pub fn new(known_secrets: impl IntoIterator<Item = String>) -> Self {
-        let known = KnownValues::new(known_secrets);
+        Self::with_declared(known_secrets, &[])
+    }
+
+    /// The host has vouched for `declared`, so those are removed however ordinary they look.
+    pub fn with_declared(known_secrets: impl IntoIterator<Item = String>, declared: &[String]) -> Self {
+        let known = KnownValues::new(known_secrets, declared);
         Self(Arc::new(Rules { filter: Filter::new(known.values()), known }))
     }
 
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.redact_from(Scanner::default(), text)
+    }
+
+    /// Removes terminal codes first.
+    pub fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match strip_escapes(text) {
+            Cow::Borrowed(plain) => self.redact(plain),
+            Cow::Owned(plain) => self.redact(&plain).into_owned().into(),
+        }
     }
 
     /// For lines cut out of a file, which may start in the middle of a private key.

@@ -36,12 +36,17 @@ pub fn read<'a>(text: &Text<'a>, start: usize) -> &'a [u8] {
 /// The parts of a secret that may be hidden, if a shell could act on some of its signs. Those signs stay, and so does
 /// what follows them, unless it is too random to be the name of a program.
 pub fn hideable_parts(secret: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let is_random = |part: &[u8]| is_generated(part, 3) && has(part, u8::is_ascii_uppercase);
+    literal_parts(secret).filter(move |part| part.start == 0 || is_random(&secret[part.clone()]))
+}
+
+/// What stands between the signs that a shell acts on.
+pub fn literal_parts(secret: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
     secret.split(|&byte| byte.is_ascii() && !is_literal(byte)).filter_map(move |part| {
         let range = next..next + part.len();
         next = range.end + 1;
-        let is_random = || is_generated(part, 3) && has(part, u8::is_ascii_uppercase);
-        (!part.is_empty() && (range.start == 0 || is_random())).then_some(range)
+        (!part.is_empty()).then_some(range)
     })
 }
 

@@ -170,3 +170,14 @@ fn secrets_of_an_earlier_start_stay_secret() {
     sim.say(&format!("{SECRET} \n"));
     assert_eq!(sim.texts(RowKind::Agent), ["[redacted] \n"]);
 }
+
+#[test]
+fn a_secret_that_the_host_names_is_hidden_however_ordinary_it_looks() {
+    let secrets = ["hunter2", "swordfish", "open sesame\n", "", "a"].map(str::to_owned).into();
+    let (mut sim, _) = busy_with(Config { secrets, ..config() });
+    for piece in ["It is a hun", "ter2, swordfish or open ses", "ame, so open it."] {
+        sim.say(piece);
+    }
+    sim.end_turn();
+    assert_eq!(sim.texts(RowKind::Agent), ["It is a [redacted], [redacted] or [redacted] [redacted], so open it."]);
+}

@@ -29,7 +29,7 @@ impl Engine {
         secrets.extend_from_slice(more);
         secrets.sort_unstable();
         secrets.dedup();
-        self.outlet.redactor = Redactor::new(secrets.iter().cloned());
+        self.outlet.redactor = Redactor::with_declared(secrets.iter().cloned(), &self.config.secrets);
     }
 
     fn envelope(&self, session: &Session, has_editor_facts: bool) -> String {

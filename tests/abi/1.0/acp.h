@@ -192,7 +192,7 @@ typedef struct {
     // They replace the server that the project's settings name.
     const acp_mcp_server *mcp_servers;
     size_t mcp_server_count;
-    // More values to redact wherever they appear.
+    // More values to redact wherever they appear, each of 4 bytes or more.
     const acp_str *secrets;
     size_t secret_count;
     // For undo data and backups; it must be outside the project. Default: unreal-acp in the user's cache folder.
