@@ -29,7 +29,11 @@ fn in_a_turn(point: &'static str, trigger: impl FnOnce(&mut Play, &serde_json::V
     plant_panic(point);
     trigger(&mut play, &request);
     has_failed_at(&mut play.host, point);
-    assert!(play.host.done(turn).is_err() || point == "acp-stop", "{point}");
+    if point != "acp-stop" {
+        assert!(play.host.done(turn).is_err(), "{point}");
+        let has_ended = point == "acp-assets";
+        assert_eq!(play.host.text_of(turn, EventKind::PromptReturned), if has_ended { "" } else { "hi" }, "{point}");
+    }
     play.agent.finish();
 }
 

@@ -1,6 +1,6 @@
 //! The worker's way to the host. It outlives a panic of the worker, so that every call is still answered.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crossbeam_channel::Receiver;
 use super::Shared;
 use super::inbox::{Inbox, Mail};
 use super::queue::{Batch, EventWriter};
-use crate::model::{AgentState, AgentStatus, Body, Command, Event, Failure, Id, pieces};
+use crate::model::{AgentState, AgentStatus, Body, Command, Event, Failure, Id};
 
 /// While the host is behind, the worker looks again after this long, backing off to the second.
 const POLL_RANGE: (Duration, Duration) = (Duration::from_micros(200), Duration::from_millis(8));
@@ -24,14 +24,15 @@ pub struct Links<B> {
 
 pub struct Post<B> {
     pub links: Links<B>,
-    open_calls: BTreeSet<Id>,
+    /// With a prompt's text, until its turn has ended or it is returned: a panic must not lose that.
+    open_calls: BTreeMap<Id, Option<String>>,
     poll: Duration,
     pub is_destroyed: bool,
 }
 
 impl<B: Batch> Post<B> {
     pub fn new(links: Links<B>) -> Self {
-        Self { links, open_calls: BTreeSet::new(), poll: POLL_RANGE.0, is_destroyed: false }
+        Self { links, open_calls: BTreeMap::new(), poll: POLL_RANGE.0, is_destroyed: false }
     }
 
     /// The host is taking events, so it is worth looking again soon.
@@ -40,7 +41,10 @@ impl<B: Batch> Post<B> {
     }
 
     pub fn send(&mut self, event: &Event) {
-        if !matches!(event.body, Body::Done(_)) || self.open_calls.remove(&event.id) {
+        if matches!(event.body, Body::PromptReturned(_) | Body::TurnEnded(_)) {
+            self.open_calls.entry(event.id).and_modify(|prompt| *prompt = None);
+        }
+        if !matches!(event.body, Body::Done(_)) || self.open_calls.remove(&event.id).is_some() {
             self.links.events.push(event);
         }
     }
@@ -54,9 +58,10 @@ impl<B: Batch> Post<B> {
             Some(timeout) => self.links.mail.recv_timeout(timeout).ok(),
             None => self.links.mail.recv().ok(),
         }?;
-        if let Mail::Command(call, _) = mail {
+        if let Mail::Command(call, command) = &mail {
             self.links.shared.waiting_calls.fetch_sub(1, Ordering::Relaxed);
-            self.open_calls.insert(call);
+            let text = if let Command::SendPrompt { prompt, .. } = command { Some(prompt.text.clone()) } else { None };
+            self.open_calls.insert(*call, text);
         }
         self.is_destroyed |= matches!(mail, Mail::Destroy);
         Some(mail)
@@ -67,15 +72,14 @@ impl<B: Batch> Post<B> {
         let agent = AgentStatus { state: AgentState::Failed, problem: failure.text.clone(), ..AgentStatus::default() };
         self.send(&Event { session: 0, id: 0, body: Body::Agent(agent.into()) });
         while !self.is_destroyed {
-            while let Some(&call) = self.open_calls.first() {
-                self.send(&Event { session: 0, id: call, body: Body::Done(Err(failure.clone())) });
-            }
-            self.links.events.publish();
-            if let Some(Mail::Command(call, Command::SendPrompt { prompt, .. })) = self.receive(None, false) {
-                for piece in pieces(&prompt.text, text_bytes) {
-                    self.send(&Event { session: 0, id: call, body: Body::PromptReturned(piece.into()) });
+            while let Some((call, prompt)) = self.open_calls.pop_first() {
+                let returned = prompt.iter().flat_map(|text| Body::returned_prompt(text, text_bytes));
+                for body in returned.chain([Body::Done(Err(failure.clone()))]) {
+                    self.links.events.push(&Event { session: 0, id: call, body });
                 }
             }
+            self.links.events.publish();
+            self.receive(None, false);
         }
     }
 }

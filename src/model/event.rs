@@ -42,3 +42,10 @@ pub enum Body {
     Diff(FileDiff),
     Text(String),
 }
+
+impl Body {
+    /// At least one, since without text the host may still have attachments to give back.
+    pub fn returned_prompt(text: &str, limit: usize) -> impl Iterator<Item = Self> {
+        super::pieces(text, limit).chain(text.is_empty().then_some("")).map(|piece| Self::PromptReturned(piece.into()))
+    }
+}

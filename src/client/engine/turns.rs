@@ -82,12 +82,10 @@ impl Engine {
         self.done(call, Err(cause.clone()));
     }
 
-    /// Also without text: the host may have attachments to give back.
     fn emit_returned(&mut self, session: Id, call: Id, prompt: &Prompt) {
-        if prompt.text.is_empty() {
-            self.outlet.push(session, call, Body::PromptReturned(String::new()));
+        for body in Body::returned_prompt(&prompt.text, self.config.limits.event_text_bytes) {
+            self.outlet.push(session, call, body);
         }
-        self.outlet.push_text(session, call, &prompt.text, Body::PromptReturned);
     }
 
     pub(super) fn return_queued_prompts(&mut self, id: Id, cause: &Failure) {
