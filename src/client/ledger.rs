@@ -49,7 +49,7 @@ pub fn serve(project: &Project, config: &Config, jobs: &Receiver<(LedgerJob, Red
                 answer = Some((call, Ok(vec![Body::Checks(checks)])));
                 Ok(())
             }
-            LedgerJob::ListAgents { call } => {
+            LedgerJob::ListPresets { call } => {
                 let presets = process::presets(&Environment::of_agent(&config.agent), project.root());
                 answer = Some((call, Ok(vec![Body::Presets(presets)])));
                 Ok(())

@@ -31,7 +31,7 @@ pub use queue::{Batch, EventReader};
 pub use setup::Setup;
 
 use crate::model::{Command, Config, Id, Ids, Status};
-pub use crate::transcript::markdown::links;
+pub use crate::transcript::markdown::link_kind;
 
 const MAX_WAITING_CALLS: usize = 8192;
 /// After the shutdown wait, for ending the process tree and finishing the ledger.

@@ -37,7 +37,7 @@ pub(super) fn run<B: Batch>(config: Config, ids: Ids, links: Links<B>) {
     post.refuse_everything(&failure, text_bytes);
 }
 
-enum Process {
+enum Child {
     None,
     Launching { is_wanted: bool },
     Running(Running),
@@ -50,7 +50,7 @@ struct Worker<'a, B> {
     project: Project,
     config: Arc<Config>,
     diagnostics: Diagnostics,
-    process: Process,
+    process: Child,
     /// The agent's output that the engine has not had yet.
     frames: VecDeque<Frame>,
     clock: Clock,
@@ -84,7 +84,7 @@ impl<'a, B: Batch> Worker<'a, B> {
             engine: Engine::new(project.clone(), config.clone(), setup, ids, diagnostics.clone()),
             wire_log: config.wire_log.clone().map(WireLog::new),
             clock: Clock { now: Time::ZERO, read_at: Instant::now() },
-            process: Process::None,
+            process: Child::None,
             frames: VecDeque::new(),
             post,
             project,
@@ -98,7 +98,7 @@ impl<'a, B: Batch> Worker<'a, B> {
     fn run(mut self) -> Result<(), String> {
         loop {
             self.deliver();
-            if self.post.is_destroyed && matches!(self.process, Process::None) {
+            if self.post.is_destroyed && matches!(self.process, Child::None) {
                 return Ok(());
             }
             let has_output = !self.frames.is_empty();
@@ -129,7 +129,7 @@ impl<'a, B: Batch> Worker<'a, B> {
 
     fn handle(&mut self, mail: Mail) -> Result<(), String> {
         fault_point("acp-client");
-        let is_current = matches!(self.process, Process::Running(_) | Process::Launching { is_wanted: true });
+        let is_current = matches!(self.process, Child::Running(_) | Child::Launching { is_wanted: true });
         match mail {
             Mail::Command(call, command) => self.engine.handle_command(call, command),
             Mail::Report(report) => self.engine.handle_report(report),
@@ -144,7 +144,7 @@ impl<'a, B: Batch> Worker<'a, B> {
             Mail::Launched(Ok(started)) => {
                 let (running, launched) = *started;
                 running.start_reading();
-                self.process = Process::Running(running);
+                self.process = Child::Running(running);
                 if is_current {
                     self.engine.handle_report(Report::Launched(launched.into()))
                 } else {
@@ -152,11 +152,11 @@ impl<'a, B: Batch> Worker<'a, B> {
                 }
             }
             Mail::Launched(Err(cause)) => {
-                self.process = Process::None;
+                self.process = Child::None;
                 self.engine.handle_report(if is_current { Report::LaunchFailed(cause) } else { Report::Stopped });
             }
             Mail::Stopped => {
-                self.process = Process::None;
+                self.process = Child::None;
                 self.engine.handle_report(Report::Stopped);
             }
             Mail::Panicked(cause) => return Err(cause),
@@ -180,7 +180,7 @@ impl<'a, B: Batch> Worker<'a, B> {
                 false => return self.frames.push_front(Frame::Lines(lines)),
             },
         }
-        if let Process::Running(running) = &self.process {
+        if let Child::Running(running) = &self.process {
             let _ = running.spare_buffers.send(spare);
         }
     }
@@ -191,7 +191,7 @@ impl<'a, B: Batch> Worker<'a, B> {
         loop {
             let has_more = self.engine.receive(messages);
             self.deliver();
-            if !has_more || !matches!(self.process, Process::Running(_)) {
+            if !has_more || !matches!(self.process, Child::Running(_)) {
                 return true;
             }
             if !self.may_read() {
@@ -216,7 +216,7 @@ impl<'a, B: Batch> Worker<'a, B> {
         match effect {
             Effect::Rediscover => self.engine.set_up(Setup::discover(&self.project, &self.config)),
             Effect::Launch => {
-                self.process = Process::Launching { is_wanted: true };
+                self.process = Child::Launching { is_wanted: true };
                 self.helpers.keep(launcher::launch(
                     self.project.clone(),
                     self.config.clone(),
@@ -227,7 +227,7 @@ impl<'a, B: Batch> Worker<'a, B> {
             Effect::Stop => self.stop_agent(),
             Effect::Write(line) => {
                 self.log("to_agent", &line);
-                if let Process::Running(running) = &self.process
+                if let Child::Running(running) = &self.process
                     && let Err(full) = running.agent.send(line.into_bytes())
                 {
                     self.engine.handle_report(Report::InputFull(full.to_string()));
@@ -241,13 +241,13 @@ impl<'a, B: Batch> Worker<'a, B> {
 
     fn stop_agent(&mut self) {
         self.frames.clear();
-        match mem::replace(&mut self.process, Process::Stopping) {
-            Process::Running(running) => {
+        match mem::replace(&mut self.process, Child::Stopping) {
+            Child::Running(running) => {
                 self.helpers.keep(running.stop(self.config.limits.shutdown_wait, &self.post.links.inbox))
             }
-            Process::Launching { .. } => self.process = Process::Launching { is_wanted: false },
-            Process::None => self.post.links.inbox.post(Mail::Stopped),
-            Process::Stopping => {}
+            Child::Launching { .. } => self.process = Child::Launching { is_wanted: false },
+            Child::None => self.post.links.inbox.post(Mail::Stopped),
+            Child::Stopping => {}
         }
     }
 

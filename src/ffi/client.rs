@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::batch::Batch;
 use super::{acp_config, acp_events, acp_str, read};
-use crate::client::{Client, EventReader, fault_point, links};
+use crate::client::{Client, EventReader, fault_point, link_kind};
 use crate::model::{LinkKind, Status};
 
 /// Changes when a host must be rebuilt.
@@ -74,9 +74,7 @@ pub unsafe extern "C" fn acp_cstr(text: *const c_char) -> acp_str {
 pub unsafe extern "C" fn acp_link_kind(target: acp_str) -> u32 {
     let kind = catch_unwind(|| {
         // SAFETY: the host keeps the string valid for the call.
-        let target = unsafe { read::borrowed(target) }.ok()?;
-        let span = links::from_target(target)?.span(0, 0);
-        (span.target == target).then_some(span.link)
+        unsafe { read::borrowed(target) }.ok().map(link_kind)
     });
     kind.ok().flatten().unwrap_or(LinkKind::None) as u32
 }

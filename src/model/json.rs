@@ -10,6 +10,7 @@ use serde_json::Value;
 
 /// A tree costs about a hundred bytes a value, so one long line of zeros could otherwise exhaust the editor's memory.
 const MAX_TREE_VALUES: usize = 500_000;
+const LONG_BYTES: usize = 16 << 10;
 const UNIT_ESCAPE_BYTES: usize = r"\u0000".len();
 
 /// A well-formed value inside a message.
@@ -68,6 +69,11 @@ impl<'a> Json<'a> {
             None => Some(body.into()),
             Some(_) => decode::<String>(self.source()).map(Cow::Owned),
         }
+    }
+
+    /// Whether it may be worth decoding only its ends.
+    pub fn is_long(self) -> bool {
+        self.source().len() > LONG_BYTES
     }
 
     /// The start and the end of a string of more than twice `keep` bytes, without decoding its middle.

@@ -5,14 +5,12 @@ use std::collections::VecDeque;
 use bumpalo::Bump;
 
 use super::decode::decode;
-use super::repeats::{Repeats, split_line};
+use super::repeats::Repeats;
 use super::{Message, SessionUpdate};
 use crate::model::{Content, Update, texts_in};
 
 /// A decoded message is larger than a very short line, so the rest of a great many is decoded when it is taken.
 const MAX_DECODED_AHEAD: usize = 2048;
-/// Of a longer tool output, only the ends may be needed.
-const MAX_UNESCAPED_AHEAD_BYTES: usize = 16 << 10;
 
 pub struct Messages<'a> {
     decoded: VecDeque<Message<'a>>,
@@ -36,7 +34,7 @@ impl<'a> Messages<'a> {
             _ => &mut [],
         });
         let short = outputs.filter_map(|content| match *content {
-            Content::Encoded(text) if text.source().len() <= MAX_UNESCAPED_AHEAD_BYTES => Some((content, text)),
+            Content::Encoded(text) if !text.is_long() => Some((content, text)),
             _ => None,
         });
         let (contents, strings): (Vec<_>, Vec<_>) = short.unzip();
@@ -72,4 +70,9 @@ impl<'a> Iterator for Messages<'a> {
         }
         self.decoded.pop_front()
     }
+}
+
+/// After the first newline.
+pub(super) fn split_line(lines: &str) -> (&str, &str) {
+    lines.split_at(memchr::memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |newline| newline + 1))
 }

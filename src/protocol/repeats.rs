@@ -5,13 +5,14 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
+use super::messages::split_line;
 use super::{Message, SessionUpdate, Source};
 use crate::model::{Chunk, Content, RowKind, Update};
 
 /// Joining stops at this much text, so that the caller gets to check on the host in between.
 const JOINED_TEXT_BYTES: usize = 32 << 10;
 const USUAL_TEXT_BYTES: usize = 1 << 10;
-const MAX_SESSIONS: usize = 32;
+const MAX_PATTERNS: usize = 32;
 
 /// Each session's last chunk.
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl<'a> Repeats<'a> {
     pub fn learn(&mut self, message: &Message<'a>) -> bool {
         let Some(pattern) = Pattern::of(message) else { return false };
         self.patterns.retain(|known| known.session != pattern.session);
-        self.patterns.truncate(MAX_SESSIONS - 1);
+        self.patterns.truncate(MAX_PATTERNS - 1);
         self.recent = self.patterns.len();
         self.patterns.push(pattern);
         true
@@ -111,9 +112,4 @@ impl<'a> Pattern<'a> {
             source: Source::Around { before: self.before, after: self.after },
         })
     }
-}
-
-/// After the first newline.
-pub(super) fn split_line(lines: &str) -> (&str, &str) {
-    lines.split_at(memchr::memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |newline| newline + 1))
 }

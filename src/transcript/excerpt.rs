@@ -43,7 +43,8 @@ impl Excerpt {
     }
 
     pub fn push_encoded(&mut self, text: Json, limit: usize) {
-        let Some((head, tail)) = text.ends(limit) else { return self.push(text.text().unwrap_or_default(), limit) };
+        let ends = Some(text).filter(|text| text.is_long()).and_then(|text| text.ends(limit));
+        let Some((head, tail)) = ends else { return self.push(text.text().unwrap_or_default(), limit) };
         self.push(head.into(), limit);
         self.text.truncate(*self.gap.get_or_insert(self.text.floor_char_boundary(limit)));
         self.text.push_str(&tail);

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::Outlet;
+use super::image::{BROKEN_IMAGE, decode_image};
 use super::markdown::MarkdownStream;
-use super::outlet::{BROKEN_IMAGE, decode_image};
 use crate::model::{Body, Content, Id, Image, Row, RowKind};
 use crate::redact::{RedactStream, strip_escapes};
 

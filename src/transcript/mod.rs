@@ -7,6 +7,7 @@ mod calls;
 mod chunks;
 mod digest;
 mod excerpt;
+mod image;
 pub mod markdown;
 mod message;
 mod outlet;
@@ -19,6 +20,7 @@ use std::mem;
 pub use digest::Digest;
 pub use outlet::Outlet;
 pub use tool::Tool;
+pub use window::Spare;
 use window::{Key, State, Window};
 
 use crate::model::{Attachment, Body, Id, Location, Progress, Prompt, Row, RowKind, Update};
@@ -57,18 +59,17 @@ impl Transcript {
         self.unsent_bytes + self.window.dirty_count() * ROW_BYTES
     }
 
-    /// What its tool calls hold.
-    pub fn held_bytes(&self) -> usize {
-        self.window.held_bytes()
+    /// What the tool calls hold that permissions wait on.
+    pub fn asked_bytes(&self) -> usize {
+        self.window.asked_bytes()
     }
 
-    /// The part of that in unfinished calls that no permission waits on.
-    pub fn unfinished_bytes(&self) -> usize {
-        self.window.unfinished_bytes()
+    pub fn spare_bytes(&self, spare: Spare) -> usize {
+        self.window.spare_bytes(spare)
     }
 
-    pub fn forget_oldest_unfinished(&mut self) {
-        self.window.remove_oldest_unfinished();
+    pub fn forget_oldest(&mut self, spare: Spare) {
+        self.window.remove_oldest(spare);
     }
 
     pub fn is_replay(&self) -> bool {
@@ -77,6 +78,8 @@ impl Transcript {
 
     /// A replay starts from the beginning, so what one that broke off has shown is removed.
     pub fn begin_replay(&mut self, outlet: &mut Outlet) {
+        self.end_message();
+        self.forget_rows(outlet);
         self.replayed.drain(..).for_each(|id| outlet.push(self.session, id, Body::RowRemoved));
         self.is_replay = true;
     }
@@ -101,7 +104,8 @@ impl Transcript {
             Update::Plan { key, plan } => self.set_plan(key, plan, outlet),
             Update::Notice { kind, is_warning, text } => {
                 self.has_shown_work = true;
-                self.add_note(kind, is_warning, &text, outlet);
+                let row = Row { kind, is_warning, is_replay: self.is_replay, ..Row::default() };
+                self.push_note(row, &text, outlet);
             }
         }
         None
@@ -109,9 +113,14 @@ impl Transcript {
 
     /// A notice or an error. It does not end the message that is streaming.
     pub fn add_note(&mut self, kind: RowKind, is_warning: bool, text: &str, outlet: &mut Outlet) {
+        self.push_note(Row { kind, is_warning, ..Row::default() }, text, outlet);
+    }
+
+    fn push_note(&mut self, row: Row, text: &str, outlet: &mut Outlet) {
         self.flush(outlet);
-        let row = Row { kind, is_warning, turn: self.turn, text: outlet.detail(text), ..Row::default() };
-        outlet.push_row(self.session, outlet.ids.issue(), row, true);
+        let id = outlet.ids.issue();
+        self.replayed.extend(row.is_replay.then_some(id));
+        outlet.push_row(self.session, id, Row { turn: self.turn, text: outlet.detail(text), ..row }, true);
     }
 
     /// Shows the prompt as the user typed it.

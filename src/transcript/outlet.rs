@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
-
 use super::excerpt;
 use super::markdown::MarkdownStream;
-use crate::model::{BlockChange, Body, Event, Id, Ids, Image, Json, Limits, Row, pieces};
-use crate::redact::{Redactor, strip_escapes};
+use crate::model::{BlockChange, Body, Event, Id, Ids, Image, Limits, Row, pieces};
+use crate::redact::Redactor;
 
 /// These keep one event cheap enough for one frame.
 const MARKDOWN_STEP_BYTES: usize = 16 << 10;
@@ -60,15 +58,11 @@ impl Outlet {
     }
 
     pub(super) fn push_image(&mut self, session: Id, id: Id, image: Image) {
-        self.push(session, id, Body::RowImage(Image { mime_type: self.clean(&image.mime_type).into(), ..image }));
-    }
-
-    /// Output or a notice: without terminal codes, and redacted.
-    pub(super) fn clean<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match strip_escapes(text) {
-            Cow::Borrowed(plain) => self.redactor.redact(plain),
-            Cow::Owned(plain) => self.redactor.redact(&plain).into_owned().into(),
-        }
+        self.push(
+            session,
+            id,
+            Body::RowImage(Image { mime_type: self.redactor.clean(&image.mime_type).into(), ..image }),
+        );
     }
 
     /// What the user may be asked to approve: redacted, with every character that could hide another made visible.
@@ -77,7 +71,7 @@ impl Outlet {
     }
 
     pub(super) fn detail(&self, text: &str) -> String {
-        excerpt::show(text, self.limits.detail_bytes, |text| self.clean(text)).0.into()
+        excerpt::show(text, self.limits.detail_bytes, |text| self.redactor.clean(text)).0.into()
     }
 
     /// In a project without git, OpenCode titles a file by its path from the root of the disk, with no slash in front.
@@ -107,11 +101,4 @@ pub(super) fn visible(text: Cow<str>) -> Cow<str> {
         if hides(c) { visible.extend(c.escape_unicode()) } else { visible.push(c) }
     }
     visible.into()
-}
-
-pub(super) const BROKEN_IMAGE: &str = "\n[an image that could not be decoded]\n";
-
-pub(super) fn decode_image(mime_type: &str, base64: Json) -> Option<Image> {
-    let bytes = BASE64_STANDARD_NO_PAD.decode(base64.text()?.trim_end_matches('=')).ok()?;
-    Some(Image { mime_type: mime_type.to_owned(), bytes })
 }

@@ -43,13 +43,13 @@ fn push(session: Id, id: Id, plan: Plan, base: Row, is_new: bool, outlet: &mut O
     let mut markdown = String::new();
     match plan {
         Plan::Markdown(text) => {
-            let (shown, is_cut) = show(&text, MARKDOWN_BYTES, |text| outlet.clean(text));
+            let (shown, is_cut) = show(&text, MARKDOWN_BYTES, |text| outlet.redactor.clean(text));
             (markdown, row.is_cut) = (shown.into(), is_cut);
             row.text.clone_from(&markdown);
         }
         Plan::Steps(steps) => {
             let clean = |step: &PlanStep| PlanStep {
-                text: show(&step.text, STEP_BYTES, |text| outlet.clean(text)).0.into(),
+                text: show(&step.text, STEP_BYTES, |text| outlet.redactor.clean(text)).0.into(),
                 ..*step
             };
             row.is_cut = steps.len() > MAX_STEPS;

@@ -45,6 +45,13 @@ impl Live {
     }
 }
 
+/// Rows that no permission waits on, and that may be forgotten.
+#[derive(Clone, Copy)]
+pub enum Spare {
+    Finished,
+    Unfinished,
+}
+
 #[derive(Default)]
 pub(super) struct Window {
     rows: BTreeMap<Id, Live>,
@@ -57,12 +64,19 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn held_bytes(&self) -> usize {
-        self.bytes
+    pub fn asked_bytes(&self) -> usize {
+        self.bytes - self.finished.bytes - self.unfinished.bytes
     }
 
-    pub fn unfinished_bytes(&self) -> usize {
-        self.unfinished.bytes
+    pub fn spare_bytes(&self, spare: Spare) -> usize {
+        self.pool(spare).bytes
+    }
+
+    fn pool(&self, spare: Spare) -> &Pool {
+        match spare {
+            Spare::Finished => &self.finished,
+            Spare::Unfinished => &self.unfinished,
+        }
     }
 
     pub fn dirty_count(&self) -> usize {
@@ -134,23 +148,22 @@ impl Window {
         }
         while let Pool { rows, bytes } = &self.finished
             && (rows.len() > KEPT_ROWS || (rows.len() > ALWAYS_KEPT_ROWS && *bytes > KEPT_BYTES))
-            && let Some(oldest) = self.finished.oldest()
         {
-            self.remove(oldest);
+            self.remove_oldest(Spare::Finished);
         }
         while self.unfinished.rows.len() > MAX_UNFINISHED_ROWS {
-            self.remove_oldest_unfinished();
+            self.remove_oldest(Spare::Unfinished);
         }
     }
 
-    pub fn remove_oldest_unfinished(&mut self) {
-        if let Some(oldest) = self.unfinished.oldest() {
+    pub fn remove_oldest(&mut self, spare: Spare) {
+        if let Some(&oldest) = self.pool(spare).rows.keys().next() {
             self.remove(oldest);
         }
     }
 }
 
-/// Rows that may be forgotten, with their sizes.
+/// Spare rows, with their sizes.
 #[derive(Default)]
 struct Pool {
     rows: BTreeMap<Id, usize>,
@@ -165,9 +178,5 @@ impl Pool {
 
     fn remove(&mut self, id: Id) {
         self.bytes -= self.rows.remove(&id).unwrap_or(0);
-    }
-
-    fn oldest(&self) -> Option<Id> {
-        self.rows.keys().next().copied()
     }
 }

@@ -319,6 +319,32 @@ fn the_unfinished_calls_of_all_sessions_share_one_bound() {
         sim.send(update(KEY, "tool_call_update", json!({"toolCallId": call, "status": "completed"})));
         assert_eq!(sim.rows(RowKind::Tool).len(), rows, "{call}");
     }
+    sim.ask(0, "asked", json!({"title": "a".repeat(8 << 20)}));
+    sim.ask(1, "next", json!({"title": "ls"}));
+    assert_eq!(sim.host.permissions.len(), 2, "only what permissions wait on counts against them");
+}
+
+#[test]
+fn the_finished_calls_of_all_sessions_share_a_smaller_bound() {
+    let finished = |call| with(call, "status", json!("completed"));
+    let mut sim =
+        large_calls_in_two_sessions(6, |sim, key, _, call| sim.send(update(key, "tool_call", finished(call))));
+    for (call, rows) in [("4", 6), ("0", 7)] {
+        sim.send(update(KEY, "tool_call_update", json!({"toolCallId": call, "status": "failed"})));
+        assert_eq!(sim.rows(RowKind::Tool).len(), rows, "{call}");
+    }
+}
+
+#[test]
+fn a_small_limit_cuts_output_alike_wherever_it_stands_in_a_read() {
+    let log: String = (0..700).map(|line| format!("{line}\n\t\"")).collect();
+    let call = update(KEY, "tool_call", json!({"toolCallId": "t", "status": "completed", "content": output(&log)}));
+    let [first, late] = [0, 3_000].map(|noise| {
+        let (mut sim, _) = busy_with(limited(Limits { detail_bytes: 1024, ..Limits::default() }));
+        sim.stream(format!("{}{call}\n", "x\n".repeat(noise)).as_bytes(), || usize::MAX);
+        sim.only(RowKind::Tool).text.clone()
+    });
+    assert_eq!(first, late);
 }
 
 #[test]

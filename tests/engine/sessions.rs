@@ -185,6 +185,39 @@ fn a_replay_that_broke_off_is_removed_when_it_starts_again() {
 }
 
 #[test]
+fn a_login_in_the_middle_of_a_load_leaves_one_copy_of_the_history() {
+    let say = |sim: &mut Simulation, key, words| {
+        sim.send(update(key, "agent_message_chunk", json!({"content": text(words)})))
+    };
+    let start = |sim: &mut Simulation| {
+        sim.send(update("old", "notice", json!({"title": "Note"})));
+        sim.send(update("old", "subagent_update", json!({"sessionId": "kid", "title": "Kid"})));
+        say(sim, "kid", "Found it.");
+    };
+    let rest = |sim: &mut Simulation| {
+        sim.send(update("old", "tool_call", json!({"toolCallId": "t", "title": "read", "status": "completed"})));
+        say(sim, "old", "Done. ");
+    };
+    let mut sim = Simulation::launched(Config { open: OpenMode::Load, session_key: "old".into(), ..config() });
+    sim.initialize(everything());
+    start(&mut sim);
+    sim.refuse("session/load", -32000, "Log in");
+    rest(&mut sim);
+    sim.call(Command::Login { method: "sso".into() });
+    sim.answer("authenticate", json!({}));
+    start(&mut sim);
+    rest(&mut sim);
+    sim.answer("session/load", json!({}));
+
+    let is_open =
+        |shown: &&Shown| sim.host.sessions.get(&shown.session).is_some_and(|it| it.state != SessionState::Closed);
+    let rows: Vec<_> =
+        sim.host.rows.iter().filter(is_open).map(|shown| (shown.row.kind, shown.row.is_replay)).collect();
+    let replayed = [RowKind::Notice, RowKind::Tool, RowKind::Agent, RowKind::Tool, RowKind::Agent];
+    assert_eq!(rows, [vec![(RowKind::Error, false)], replayed.map(|kind| (kind, true)).into()].concat());
+}
+
+#[test]
 fn a_live_session_is_not_loaded_again_and_a_missing_one_is_an_error() {
     let mut sim = ready();
     for key in [KEY, ""] {

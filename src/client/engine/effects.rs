@@ -41,7 +41,7 @@ pub enum LedgerJob {
         call: Id,
         validation: Box<Validation>,
     },
-    ListAgents {
+    ListPresets {
         call: Id,
     },
 }

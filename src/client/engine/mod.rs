@@ -11,6 +11,7 @@ mod login;
 mod opening;
 mod permissions;
 mod project;
+mod questions;
 mod receive;
 mod requests;
 mod selectors;
@@ -36,12 +37,12 @@ use crate::project::ledger::LedgerSummary;
 use crate::project::{Project, context};
 use crate::protocol::{Requests, Time};
 use crate::redact::Redactor;
-use crate::transcript::{Outlet, Transcript};
+use crate::transcript::{Outlet, Spare, Transcript};
 
 /// Changes merge up to this size while the host is behind, and reading pauses here to see whether it is.
 const STEP_BYTES: usize = 64 << 10;
-/// For the tool calls of all sessions. Past it, permissions are refused and unfinished calls are forgotten.
-const MAX_HELD_BYTES: usize = 192 << 20;
+/// For the rows of all sessions together.
+const MAX_SPARE_BYTES: [(Spare, usize); 2] = [(Spare::Finished, 32 << 20), (Spare::Unfinished, 192 << 20)];
 
 pub struct Engine {
     project: Project,
@@ -144,7 +145,7 @@ impl Engine {
             Command::PreviewContext { session } => self.preview_context(call, session),
             Command::AddEvidence(evidence) => self.ask_ledger(LedgerJob::Record { call, evidence }),
             Command::Validate => self.validate(call),
-            Command::ListPresets => self.ask_ledger(LedgerJob::ListAgents { call }),
+            Command::ListPresets => self.ask_ledger(LedgerJob::ListPresets { call }),
             Command::RequestDiagnostics => self.answer_with_text(call, &self.diagnostics.recent(self.redactor())),
             Command::Review(request) => self.ask_review(call, request),
         };
@@ -212,11 +213,18 @@ impl Engine {
     pub fn flush(&mut self, host_has_room: bool) {
         if host_has_room || self.unsent_bytes() >= STEP_BYTES {
             self.sessions.values_mut().for_each(|session| session.transcript.flush(&mut self.outlet));
+            self.forget_rows_past_bounds();
         }
-        while self.sum_of_transcripts(Transcript::unfinished_bytes) > MAX_HELD_BYTES
-            && let Some(largest) = self.sessions.values_mut().max_by_key(|open| open.transcript.unfinished_bytes())
-        {
-            largest.transcript.forget_oldest_unfinished();
+    }
+
+    /// The session that holds most gives up its oldest.
+    fn forget_rows_past_bounds(&mut self) {
+        for (spare, max_bytes) in MAX_SPARE_BYTES {
+            while self.sum_of_transcripts(|transcript| transcript.spare_bytes(spare)) > max_bytes
+                && let Some(largest) = self.sessions.values_mut().max_by_key(|open| open.transcript.spare_bytes(spare))
+            {
+                largest.transcript.forget_oldest(spare);
+            }
         }
     }
 

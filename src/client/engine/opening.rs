@@ -97,18 +97,30 @@ impl Engine {
             (wants_playbook && self.agent.can(Capability::TakeSystemPrompt)).then_some(kit::SHORT_PLAYBOOK);
         let Some(session) = self.sessions.get_mut(&id) else { return };
         session.is_muted = mode == OpenMode::Load && session.has_history;
-        match mode {
-            OpenMode::Load => session.transcript.begin_replay(&mut self.outlet),
-            _ => session.transcript.end_replay(&mut self.outlet),
-        }
         if mode == OpenMode::New {
             session.news.needs_playbook = wants_playbook && system_prompt.is_none();
             session.status.key.clear();
         }
         let key = session.status.key.clone();
+        match mode {
+            OpenMode::Load => self.begin_replay(id),
+            _ => self.end_replay(id),
+        }
         let servers = self.usable_mcp_servers(id);
         let message = outgoing::open_session(mode, &key, self.project.root(), &servers, system_prompt);
         self.request(message, self.sessions[&id].open_call, Purpose::Open { session: id, mode });
+    }
+
+    /// Sub-agents that are still there came from a replay that broke off.
+    fn begin_replay(&mut self, id: Id) {
+        self.forget_subagents(id, &Status::Withdrawn.because("The session is being loaded again."));
+        self.sessions.entry(id).and_modify(|session| session.transcript.begin_replay(&mut self.outlet));
+    }
+
+    fn end_replay(&mut self, id: Id) {
+        for member in self.family_of(id) {
+            self.sessions.entry(member).and_modify(|session| session.transcript.end_replay(&mut self.outlet));
+        }
     }
 
     /// Agents hide MCP failures, so each server is checked on the side.
@@ -145,11 +157,11 @@ impl Engine {
         };
         let Some(session) = self.sessions.get_mut(&id) else { return };
         let earlier = mem::replace(&mut session.selectors, Selectors::read(&reply, &self.outlet.redactor));
-        session.transcript.end_replay(&mut self.outlet);
         let is_first_open = !mem::replace(&mut session.has_history, mode != OpenMode::New);
         let lacks_rows = is_first_open && mode == OpenMode::Resume && session.open_mode == OpenMode::Last;
         session.open_mode = OpenMode::New;
         let open_call = mem::take(&mut session.open_call);
+        self.end_replay(id);
         if lacks_rows {
             self.inform(id, "The last session goes on, but this agent cannot show its history.");
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Completion, DONE, Effect, Engine, LedgerJob, MAX_HELD_BYTES};
+use super::{Completion, DONE, Effect, Engine, LedgerJob};
 use crate::model::{Body, Flag, Id, OptionKind, Outcome, Permission, PermissionOption, Status, ToolKind, ToolPatch};
 use crate::project::guard;
 use crate::protocol::incoming::{self, MAX_PERMISSION_OPTIONS};
@@ -10,9 +10,10 @@ use crate::protocol::{RequestId, outgoing};
 use crate::transcript::{Tool, Transcript};
 
 const MAX_PERMISSIONS: usize = 4096;
+const MAX_ASKED_BYTES: usize = 192 << 20;
 
 pub struct PendingPermission {
-    session: Id,
+    pub session: Id,
     request: RequestId,
     row: Id,
     options: Vec<PermissionOption>,
@@ -34,7 +35,7 @@ impl Engine {
             Some(_) if self.permissions.len() >= MAX_PERMISSIONS => {
                 Some(format!("{MAX_PERMISSIONS} are already waiting"))
             }
-            Some(_) if self.sum_of_transcripts(Transcript::held_bytes) > MAX_HELD_BYTES => {
+            Some(_) if self.sum_of_transcripts(Transcript::asked_bytes) > MAX_ASKED_BYTES => {
                 Some("those that wait hold too much".into())
             }
             Some(_) => None,
@@ -162,30 +163,10 @@ impl Engine {
         found.map(|id| self.close_permission(id, "withdrawn by the agent", false)).is_some()
     }
 
-    /// Answers "cancelled" to what a session has asked. Left open, it would block OpenCode for good.
-    pub(super) fn cancel_questions(&mut self, session: Id) {
+    pub(super) fn cancel_permissions(&mut self, session: Id) {
         for id in self.permission_ids(|pending| pending.session == session) {
             self.settle_permission(id, None, "cancelled");
         }
-        self.cancel_elicitations(|asker| asker == session);
-    }
-
-    /// Sub-agents outlive their parent's turn, but not a cancel.
-    pub(super) fn cancel_work(&mut self, session: Id) {
-        for member in self.family_of(session) {
-            self.sessions.entry(member).and_modify(|session| session.transcript.cancel_tools());
-            self.cancel_questions(member);
-        }
-    }
-
-    pub(super) fn is_waiting_for_user(&self, session: Id) -> bool {
-        let family = self.family_of(session);
-        let elicited = self.elicitations.values().map(|pending| pending.session);
-        self.permissions
-            .values()
-            .map(|pending| pending.session)
-            .chain(elicited)
-            .any(|id| id == 0 || family.contains(&id))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Completion, DONE, Engine, LATER, seconds};
+use super::{Completion, DONE, Engine, seconds};
 use crate::model::{Body, Capability, Failure, Id, OpenMode, Outcome, Status};
 use crate::protocol::{Call, RequestId, RpcError, incoming, label, notification, outgoing};
 
@@ -53,12 +53,6 @@ impl Engine {
         self.check_connected()?;
         let refusal = || Status::Unsupported.because(format!("{} cannot {action}.", self.agent.name));
         self.agent.can(capability).then_some(()).ok_or_else(refusal)
-    }
-
-    pub(super) fn list_sessions(&mut self, call: Id, cursor: &str) -> Outcome<Completion> {
-        self.check_offered(Capability::ListSessions, "list sessions")?;
-        self.request(outgoing::list_sessions(self.project.root(), cursor), call, Purpose::List);
-        LATER
     }
 
     pub(super) fn on_reply(&mut self, id: &RequestId, result: Result<Value, RpcError>) {

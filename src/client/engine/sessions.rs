@@ -1,4 +1,4 @@
-//! Sessions: their table, their titles, and closing them.
+//! Sessions: their table and titles, and listing, closing and deleting them.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
@@ -139,6 +139,12 @@ impl Engine {
         LATER
     }
 
+    pub(super) fn list_sessions(&mut self, call: Id, cursor: &str) -> Outcome<Completion> {
+        self.check_offered(Capability::ListSessions, "list sessions")?;
+        self.request(outgoing::list_sessions(self.project.root(), cursor), call, Purpose::List);
+        LATER
+    }
+
     pub(super) fn close_session(&mut self, call: Id, session: Id) -> Outcome<Completion> {
         let id = self.resolve(session)?;
         let key = self.resolve_online(id).map(|(_, session)| session.status.key.clone());
@@ -172,9 +178,7 @@ impl Engine {
     }
 
     pub(super) fn forget_session(&mut self, id: Id, cause: &Failure) {
-        for child in self.session_ids(|session| session.status.parent == id) {
-            self.forget_session(child, cause);
-        }
+        self.forget_subagents(id, cause);
         self.interrupt(id, cause, SessionState::Closed);
         self.sessions.remove(&id);
     }

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::sessions::{MAX_SESSIONS, Session};
-use crate::model::{Id, Progress, SessionState, SessionStatus, Status, Update};
+use crate::model::{Failure, Id, Progress, SessionState, SessionStatus, Status, Update};
 use crate::protocol::Subagent;
 
 impl Engine {
@@ -11,7 +11,7 @@ impl Engine {
         if known.is_some_and(|id| self.sessions[&id].status.parent != parent) {
             return;
         }
-        if self.sessions[&self.root_of(parent)].transcript.is_replay() {
+        if self.sessions[&parent].transcript.is_replay() {
             // History says nothing of what runs now.
             (subagent.state, subagent.takes_cancel) = (None, None);
             subagent.row.progress = subagent.row.progress.filter(|progress| progress.is_finished());
@@ -34,7 +34,16 @@ impl Engine {
         let id = self.outlet.ids.issue();
         let status = SessionStatus { state: SessionState::Idle, key: key.into(), title: String::new(), parent };
         self.insert_session(id, Session { status, ..Session::default() });
+        if self.sessions[&parent].transcript.is_replay() {
+            self.sessions.entry(id).and_modify(|session| session.transcript.begin_replay(&mut self.outlet));
+        }
         Some(id)
+    }
+
+    pub(super) fn forget_subagents(&mut self, parent: Id, cause: &Failure) {
+        for child in self.session_ids(|session| session.status.parent == parent) {
+            self.forget_session(child, cause);
+        }
     }
 
     fn update_subagent(&mut self, child: Id, update: &Subagent) {

@@ -11,6 +11,7 @@ use crate::model::{Block, BlockKind};
 const MAX_DEPTH: usize = 32;
 /// Blank lines in indented code show only once more code follows, and then no more than this many.
 const MAX_CODE_GAP: usize = 16;
+const MIN_PADDED_CELLS: usize = 2;
 const BULLET: &str = "•";
 
 #[derive(Clone, Copy, Debug)]
@@ -239,7 +240,9 @@ impl Layout {
                 let ends_in_bar = text.trim_end_matches(BLANKS).ends_with('|');
                 next_column = column + cells.len().saturating_sub(usize::from(!ends_in_bar));
                 if let (Leaf::Table { columns }, false) = (&self.leaf, is_part) {
-                    cells.resize(cells.len().max(columns.saturating_sub(column)), "");
+                    // A cell costs far more than a byte, so a tiny row of a wide table stays short.
+                    let padded = columns.saturating_sub(column).min(text.len() + MIN_PADDED_CELLS);
+                    cells.resize(cells.len().max(padded), "");
                 }
                 out.add_row(block, &cells, column, is_part && !ends_in_bar);
             }

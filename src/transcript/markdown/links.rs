@@ -30,6 +30,11 @@ pub fn from_target(target: &str) -> Option<Link> {
     web(target).or_else(|| source(&target.replace("%20", " "))).or_else(|| asset(target))
 }
 
+/// What a path or an address is, taken exactly as it stands.
+pub fn link_kind(target: &str) -> LinkKind {
+    from_target(target).filter(|link| link.target == target).unwrap_or_default().kind
+}
+
 /// A byte that every bare link has.
 pub fn next_hint(text: &str) -> Option<usize> {
     memchr::memchr3(b'/', b'\\', b':', text.as_bytes())

@@ -6,13 +6,14 @@
 mod inline;
 mod layout;
 mod line;
-pub mod links;
+mod links;
 #[cfg(test)]
 mod tests;
 
 use crate::model::{Block, BlockChange, head};
 use inline::Drafts;
 use layout::Layout;
+pub use links::link_kind;
 
 /// The most source text in one block. It bounds the work that a push does again.
 const MAX_BLOCK: usize = 2048;

@@ -242,6 +242,28 @@ fn code_and_tables_continue_and_empty_cells_have_a_span() {
 }
 
 #[test]
+fn padding_a_table_grows_with_its_source() {
+    let source = format!("{}\n{}\n{}", "|a".repeat(64), "|-".repeat(64), "|\n".repeat(1000));
+    let blocks = parse(&source);
+    assert_eq!(blocks.len(), 1001);
+    assert!(blocks.iter().map(|block| block.spans.len()).sum::<usize>() <= source.len());
+}
+
+#[test]
+fn a_blocks_markup_does_not_reach_into_the_next() {
+    let parts =
+        ["*", "**", "_", "`", "``", "[", "]", "(", "![", "<", ">", "<!--", "-->", "<?", "?>", "\\", "&#10;", "~~"];
+    let parts = [&parts[..], &[" ", "a", "\r", "\u{2029}", "\0", "](http://a.b)", "<a ", "]:", "\nb"]].concat();
+    for seed in 0..2000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut paragraph =
+            |_| format!("x{}\n\n", (0..8).map(|_| parts[random.usize(..parts.len())]).collect::<String>());
+        let paragraphs = [0, 1, 2].map(&mut paragraph);
+        assert_eq!(parse(&paragraphs.concat()), paragraphs.each_ref().map(|one| parse(one)).concat(), "{paragraphs:?}");
+    }
+}
+
+#[test]
 fn items_are_labelled() {
     let labels = |source| parse(source).into_iter().map(|block| block.label).collect::<Vec<_>>();
     assert_eq!(labels("1. a\n1. b\n1. [X] c\n7) d\n+ e"), ["1.", "2.", "3. [x]", "7.", "•"]);

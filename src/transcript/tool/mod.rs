@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Outlet;
 use super::excerpt::Excerpt;
-use super::outlet::{BROKEN_IMAGE, decode_image};
+use super::image::{BROKEN_IMAGE, decode_image};
 use crate::diff;
 use crate::model::{Content, Edit, FileDiff, Id, Image, Json, Location, PlanStep, Progress, ToolKind, ToolPatch, head};
 
@@ -38,8 +38,9 @@ pub struct Tool {
     input_text: Excerpt,
     output: Excerpt,
     diffs: Vec<FileDiff>,
-    /// The size of `input` and `diffs`, as they came.
-    source_bytes: [usize; 2],
+    /// The size of `input` as it came.
+    input_bytes: usize,
+    diff_bytes: usize,
     exit_code: Option<i32>,
     child_session: Id,
     pub(super) unsent_images: Vec<Image>,
@@ -81,7 +82,7 @@ impl Tool {
     pub(super) fn held_bytes(&self) -> usize {
         let texts = self.title.len() + self.input_text.held_bytes() + self.output.held_bytes();
         let locations: usize = self.locations.iter().map(|place| size_of::<Location>() + place.path.len()).sum();
-        texts + locations + self.source_bytes.iter().sum::<usize>()
+        texts + locations + self.input_bytes + self.diff_bytes
     }
 
     pub(super) fn unsent_image_bytes(&self) -> usize {
@@ -182,10 +183,10 @@ impl Tool {
         if self.asked > 0 && self.merges < MAX_MERGES {
             self.merges += 1;
             input::merge(&mut self.input, tree);
-            self.source_bytes[0] += input.source().len();
+            self.input_bytes += input.source().len();
         } else {
             self.input = tree;
-            self.source_bytes[0] = input.source().len();
+            self.input_bytes = input.source().len();
         }
         true
     }
@@ -222,7 +223,8 @@ impl Tool {
 
     fn keep_diffs(&mut self, diffs: Vec<FileDiff>) {
         let lines = diffs.iter().flat_map(|diff| &diff.hunks).flat_map(|hunk| &hunk.lines);
-        self.source_bytes[1] = lines.map(|line| size_of_val(line) + line.text.len()).sum();
+        let files: usize = diffs.iter().map(|diff| size_of_val(diff) + diff.path.len()).sum();
+        self.diff_bytes = files + lines.map(|line| size_of_val(line) + line.text.len()).sum::<usize>();
         self.diffs = diffs;
     }
 
@@ -247,7 +249,7 @@ impl Tool {
     /// Not left to the flush, or what a late update shows would depend on how fast the host is.
     pub(super) fn drop_settled_input(&mut self) {
         if self.is_settled() {
-            (self.input, self.source_bytes[0]) = (Value::Null, 0);
+            (self.input, self.input_bytes) = (Value::Null, 0);
         }
     }
 
@@ -255,7 +257,7 @@ impl Tool {
     pub(super) fn shrink(&mut self, limit: usize) {
         self.input_text.shrink(limit);
         self.output.shrink(limit);
-        if self.source_bytes[1] > limit {
+        if self.diff_bytes > limit {
             self.keep_diffs(self.capped_diffs(limit));
         }
     }

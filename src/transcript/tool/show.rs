@@ -69,7 +69,7 @@ impl Tool {
             RedactStream::default().push(&outlet.redactor, &strip_escapes(output), &mut certain);
             certain.into()
         } else {
-            outlet.clean(output)
+            outlet.redactor.clean(output)
         }
     }
 
