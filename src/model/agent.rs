@@ -16,8 +16,8 @@ pub struct AgentSpec {
 /// A preset, and whether it is installed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AgentPreset {
+    pub key: &'static str,
     pub name: &'static str,
-    pub title: &'static str,
     pub program: Option<PathBuf>,
     pub install_hint: &'static str,
 }
@@ -82,7 +82,7 @@ pub struct TerminalCommand {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoginMethod {
-    pub id: String,
+    pub key: String,
     pub name: String,
     pub description: String,
     pub terminal: Option<TerminalCommand>,

@@ -19,7 +19,7 @@ pub enum FieldKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field {
     pub key: String,
-    pub title: String,
+    pub name: String,
     pub description: String,
     pub kind: FieldKind,
     pub is_required: bool,

@@ -67,7 +67,7 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Check {
     /// Stable: agent, kit, guard, plugins, provider, context, ledger or mcp.
-    pub id: &'static str,
+    pub key: &'static str,
     pub verdict: Verdict,
     pub finding: String,
     /// What to do about it; empty on a pass.

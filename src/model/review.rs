@@ -27,14 +27,14 @@ pub struct FileChange {
     pub kind: ChangeKind,
     pub added: u32,
     pub removed: u32,
-    pub undoable: Undoable,
+    pub undoability: Undoable,
 }
 
 /// What one turn, or one undo, changed on disk.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ChangeSet {
     /// Unique in this project's store, also after a restart. 0 when nothing changed or nothing was stored.
-    pub id: u64,
+    pub number: u64,
     /// The start of the turn's prompt, or what an undo took back.
     pub label: String,
     pub unix_seconds: i64,

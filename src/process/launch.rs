@@ -72,7 +72,7 @@ pub fn resolve(spec: &AgentSpec, project_root: &Path) -> Result<Launch, String> 
         }
     };
 
-    let name = preset.map_or_else(|| custom_name(&found.path, &spec.args), |preset| preset.name.to_owned());
+    let name = preset.map_or_else(|| custom_name(&found.path, &spec.args), |preset| preset.key.to_owned());
     let mut args = found.leading_args;
     args.extend(preset.iter().flat_map(|preset| preset.args).map(|&arg| arg.to_owned()));
     args.extend_from_slice(&spec.args);

@@ -22,8 +22,8 @@ pub struct Found {
 pub fn presets(env: &Environment, project_root: &Path) -> Vec<AgentPreset> {
     let search = Search::new(env, project_root);
     let describe = |preset: &Preset| AgentPreset {
+        key: preset.key,
         name: preset.name,
-        title: preset.title,
         program: find(preset, env, &search).ok().map(|found| found.path),
         install_hint: preset.install_hint,
     };
@@ -31,7 +31,7 @@ pub fn presets(env: &Environment, project_root: &Path) -> Vec<AgentPreset> {
 }
 
 pub fn find(preset: &Preset, env: &Environment, search: &Search) -> Result<Found, String> {
-    let is_opencode = preset.name == OPENCODE;
+    let is_opencode = preset.key == OPENCODE;
     if let Some(path) = env.path(COMMAND_VAR).filter(|_| is_opencode) {
         return accept(&path, search).map_err(|problem| {
             format!("{COMMAND_VAR} must be the absolute path of OpenCode, with no arguments, but {problem}.")
@@ -47,7 +47,7 @@ pub fn find(preset: &Preset, env: &Environment, search: &Search) -> Result<Found
             Err(problem) => passed_over += &format!(" {problem}."),
         }
     }
-    let Preset { title, command, install_hint, .. } = preset;
+    let Preset { name: title, command, install_hint, .. } = preset;
     let or_variable = if is_opencode { format!(" or in {COMMAND_VAR}") } else { String::new() };
     let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
     Err(format!(

@@ -1,8 +1,8 @@
 //! The agents that can be asked for by name. None goes through `npx`, which lets the project choose what runs.
 
 pub struct Preset {
+    pub key: &'static str,
     pub name: &'static str,
-    pub title: &'static str,
     pub command: &'static str,
     pub args: &'static [&'static str],
     pub install_hint: &'static str,
@@ -13,50 +13,50 @@ pub const CLAUDE: &str = "claude";
 
 pub const ALL: &[Preset] = &[
     Preset {
-        name: OPENCODE,
-        title: "OpenCode",
+        key: OPENCODE,
+        name: "OpenCode",
         command: "opencode",
         args: &["acp"],
         install_hint: "npm install -g opencode-ai",
     },
     Preset {
+        key: "pi",
         name: "pi",
-        title: "pi",
         command: "pi-acp",
         args: &[],
         install_hint: "npm install -g pi-acp @earendil-works/pi-coding-agent",
     },
     Preset {
-        name: "pig",
-        title: "PiG",
+        key: "pig",
+        name: "PiG",
         command: "pig-acp",
         args: &[],
         install_hint: "pig install npm:@pi-in-go/pigpen-acp && pig acp install",
     },
     Preset {
-        name: CLAUDE,
-        title: "Claude",
+        key: CLAUDE,
+        name: "Claude",
         command: "claude-agent-acp",
         args: &[],
         install_hint: "npm install -g @agentclientprotocol/claude-agent-acp",
     },
     Preset {
-        name: "codex",
-        title: "Codex",
+        key: "codex",
+        name: "Codex",
         command: "codex-acp",
         args: &[],
         install_hint: "npm install -g @agentclientprotocol/codex-acp",
     },
     Preset {
-        name: "gemini",
-        title: "Gemini",
+        key: "gemini",
+        name: "Gemini",
         command: "gemini",
         args: &["--acp"],
         install_hint: "npm install -g @google/gemini-cli",
     },
     Preset {
-        name: "copilot",
-        title: "Copilot",
+        key: "copilot",
+        name: "Copilot",
         command: "copilot",
         args: &["--acp"],
         install_hint: "npm install -g @github/copilot",
@@ -64,8 +64,8 @@ pub const ALL: &[Preset] = &[
 ];
 
 pub fn by_name(name: &str) -> Result<&'static Preset, String> {
-    ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<_> = ALL.iter().map(|preset| preset.name).collect();
+    ALL.iter().find(|preset| preset.key.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> = ALL.iter().map(|preset| preset.key).collect();
         format!("There is no agent preset named {name:?}. The presets are {}.", names.join(", "))
     })
 }

@@ -58,7 +58,7 @@ pub fn initialized(
             _ => return None,
         };
         let (name, description) = (method.label(&["name", "id"], redactor), method.label(&["description"], redactor));
-        Some(LoginMethod { id: method.key(&["id"])?, name, description, terminal })
+        Some(LoginMethod { key: method.key(&["id"])?, name, description, terminal })
     };
     agent.login_methods = reply.list(&["authMethods"]).iter().filter_map(method).take(MAX_LOGIN_METHODS).collect();
     Ok(())

@@ -29,7 +29,7 @@ fn a_form_becomes_typed_fields_in_the_agents_order() {
     });
     let id = sim.elicit(0, form(properties, &["name"]));
     let Elicitation { message, fields, .. } = &sim.host.elicitations[&id];
-    let read = fields.iter().map(|field| format!("{} {:?} {}", field.title, field.kind, field.defaults.join("+")));
+    let read = fields.iter().map(|field| format!("{} {:?} {}", field.name, field.kind, field.defaults.join("+")));
     let expected = "Name Text ,genre Choice fps,scale Number 1.5,count Integer ,lit Boolean true,targets Choices pc+vr,\
                     colour Unknown ,list Unknown ";
     assert_eq!((&**message, &*read.collect::<Vec<_>>().join(",")), ("Tell me", expected));

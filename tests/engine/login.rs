@@ -62,8 +62,8 @@ fn a_terminal_method_is_a_command_for_the_host_and_is_never_sent() {
         cwd: "".into(),
     };
     let terminal =
-        LoginMethod { id: "tty".into(), name: "Terminal".into(), description: "D".into(), terminal: Some(command) };
-    let key = LoginMethod { id: "key".into(), name: "key".into(), description: "".into(), terminal: None };
+        LoginMethod { key: "tty".into(), name: "Terminal".into(), description: "D".into(), terminal: Some(command) };
+    let key = LoginMethod { key: "key".into(), name: "key".into(), description: "".into(), terminal: None };
     assert_eq!(sim.host.agent.login_methods, [terminal, key]);
     for method in ["tty", "retina", "unheard of"] {
         assert_eq!(sim.attempt(Command::Login { method: method.into() }), Status::BadValue);

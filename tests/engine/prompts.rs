@@ -190,7 +190,7 @@ fn the_playbook_and_news_of_an_undo_go_with_prompts_until_one_succeeds() {
         kind: ChangeKind::Modified,
         added: 1,
         removed: 1,
-        undoable: Undoable::Yes,
+        undoability: Undoable::Yes,
     };
     sim.report(Report::Undone(ChangeSet { files: vec![file], ..ChangeSet::default() }));
     let playbook = unreal_acp::project::kit::SHORT_PLAYBOOK.lines().next().unwrap();

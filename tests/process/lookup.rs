@@ -147,7 +147,7 @@ fn each_preset_has_its_command_and_the_hosts_arguments_follow() -> Result<()> {
         assert_eq!((found.name.as_str(), found.program, found.args.join(" ")), (name, program, args.to_owned()));
     }
     let listed = presets(&Environment::of_agent(&spec(&scratch, &[])), &scratch.project());
-    assert_eq!(Vec::from_iter(listed.iter().map(|preset| preset.name)), expected.map(|(name, ..)| name));
+    assert_eq!(Vec::from_iter(listed.iter().map(|preset| preset.key)), expected.map(|(name, ..)| name));
     assert!(listed.iter().all(|preset| preset.program.as_ref().is_some_and(|path| path.starts_with(scratch.bin()))));
     Ok(())
 }

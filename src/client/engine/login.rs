@@ -10,7 +10,7 @@ use crate::protocol::{incoming, outgoing};
 impl Engine {
     pub(super) fn login(&mut self, call: Id, method: &str) -> Outcome<Completion> {
         self.check_connected()?;
-        let offered = self.agent.login_methods.iter().find(|offered| offered.id == method);
+        let offered = self.agent.login_methods.iter().find(|offered| offered.key == method);
         let offered =
             offered.ok_or_else(|| Status::BadValue.because(format!("The agent has no login method \"{method}\".")))?;
         if offered.terminal.is_some() {

@@ -83,8 +83,8 @@ impl Arena {
             }),
             Body::Presets(presets) => data!(Presets, presets: acp_presets {
                 items: self.list(presets, |preset| acp_preset {
-                    key: self.str(preset.name),
-                    name: self.str(preset.title),
+                    key: self.str(preset.key),
+                    name: self.str(preset.name),
                     program: self.str(&preset.program.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default()),
                     install_hint: self.str(preset.install_hint),
                 }),
@@ -92,7 +92,7 @@ impl Arena {
             }),
             Body::Checks(checks) => data!(Checks, checks: acp_checks {
                 items: self.list(checks, |check| acp_check {
-                    key: self.str(check.id),
+                    key: self.str(check.key),
                     verdict: check.verdict as u32,
                     finding: self.str(&check.finding),
                     advice: self.str(&check.advice),
@@ -115,7 +115,7 @@ impl Arena {
             login_methods: self.list(&agent.login_methods, |method| {
                 let command = method.terminal.as_ref().unwrap_or(&no_command);
                 acp_login_method {
-                    key: self.str(&method.id),
+                    key: self.str(&method.key),
                     name: self.str(&method.name),
                     description: self.str(&method.description),
                     program: self.str(&command.program),
@@ -157,7 +157,7 @@ impl Arena {
             message: self.str(&elicitation.message),
             fields: self.list(&elicitation.fields, |field| acp_field {
                 key: self.str(&field.key),
-                name: self.str(&field.title),
+                name: self.str(&field.name),
                 description: self.str(&field.description),
                 kind: field.kind as u32,
                 is_required: field.is_required.into(),
@@ -192,14 +192,14 @@ impl Arena {
 
     fn change_set(&self, changes: &ChangeSet) -> acp_change_set {
         acp_change_set {
-            number: changes.id,
+            number: changes.number,
             undoes: changes.undoes,
             label: self.str(&changes.label),
             unix_seconds: changes.unix_seconds,
             files: self.list(&changes.files, |file| acp_file_change {
                 path: self.str(&file.path),
                 kind: file.kind as u32,
-                undoability: file.undoable as u32,
+                undoability: file.undoability as u32,
                 added: file.added,
                 removed: file.removed,
             }),

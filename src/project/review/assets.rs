@@ -81,7 +81,7 @@ impl AssetWatch {
             kind: kind_of(existed, exists),
             added: 0,
             removed: 0,
-            undoable: if is_binary(path) { Undoable::BinaryAsset } else { Undoable::NotKept },
+            undoability: if is_binary(path) { Undoable::BinaryAsset } else { Undoable::NotKept },
         };
         Ok(changes.map(describe).collect())
     }

@@ -147,10 +147,10 @@ impl Review {
         let listed = |file: FileChange| Change {
             added: file.added,
             removed: file.removed,
-            ..Change::listed(file.path.into(), file.kind, file.undoable)
+            ..Change::listed(file.path.into(), file.kind, file.undoability)
         };
         let locked = self.store.lock(&self.tree);
-        let mut record = match set.id {
+        let mut record = match set.number {
             0 => Record {
                 label: set.label.clone(),
                 unix_seconds: set.unix_seconds,
@@ -168,7 +168,7 @@ impl Review {
                 record.id = locked.begin_set().map_or(0, |(id, _)| id);
             }
             if record.id != 0 && locked.write_record(&record).is_err() {
-                record.id = set.id;
+                record.id = set.number;
             }
             locked.prune();
         }

@@ -101,10 +101,10 @@ impl Record {
             kind: change.kind,
             added: change.added,
             removed: change.removed,
-            undoable: change.undoable,
+            undoability: change.undoable,
         };
         ChangeSet {
-            id: self.id,
+            number: self.id,
             label: self.label.clone(),
             unix_seconds: self.unix_seconds,
             undoes: self.undoes,

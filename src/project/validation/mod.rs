@@ -110,8 +110,8 @@ fn evidence(checks: &[Check]) -> Evidence {
         Verdict::Failure => "failure",
     };
     let faults = checks.iter().filter(|check| check.verdict != Verdict::Pass);
-    let faults = faults.map(|check| format!("{} {}", check.id, word(check.verdict))).collect::<Vec<_>>().join(", ");
-    let line = |check: &Check| format!("[{}] {}: {} {}", word(check.verdict), check.id, check.finding, check.advice);
+    let faults = faults.map(|check| format!("{} {}", check.key, word(check.verdict))).collect::<Vec<_>>().join(", ");
+    let line = |check: &Check| format!("[{}] {}: {} {}", word(check.verdict), check.key, check.finding, check.advice);
     Evidence {
         kind: "validation".to_owned(),
         status: word(checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)).to_owned(),
@@ -121,11 +121,11 @@ fn evidence(checks: &[Check]) -> Evidence {
 }
 
 fn pass(id: &'static str, finding: impl Into<String>) -> Check {
-    Check { id, verdict: Verdict::Pass, finding: finding.into(), advice: String::new() }
+    Check { key: id, verdict: Verdict::Pass, finding: finding.into(), advice: String::new() }
 }
 
 fn warning(id: &'static str, finding: impl Into<String>, advice: impl Into<String>) -> Check {
-    Check { id, verdict: Verdict::Warning, finding: finding.into(), advice: advice.into() }
+    Check { key: id, verdict: Verdict::Warning, finding: finding.into(), advice: advice.into() }
 }
 
 fn failure(id: &'static str, finding: impl Into<String>, advice: impl Into<String>) -> Check {

@@ -23,11 +23,11 @@ fn validate(fixture: &Fixture, env: &[(&str, &str)], change: impl FnOnce(Inputs)
 fn verdicts(checks: &[Check]) -> String {
     assert!(checks.iter().all(|check| check.advice.is_empty() == (check.verdict == Verdict::Pass)));
     let faults = checks.iter().filter(|check| check.verdict != Verdict::Pass);
-    faults.map(|check| format!("{}:{:?}", check.id, check.verdict)).collect::<Vec<_>>().join(" ")
+    faults.map(|check| format!("{}:{:?}", check.key, check.verdict)).collect::<Vec<_>>().join(" ")
 }
 
 fn finding<'a>(checks: &'a [Check], id: &str) -> &'a str {
-    &checks.iter().find(|check| check.id == id).unwrap().finding
+    &checks.iter().find(|check| check.key == id).unwrap().finding
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn a_new_project_is_told_what_to_do_and_only_the_ledger_is_written() {
     let fixture = Fixture::new();
     let checks = validate(&fixture, &[], |inputs| run(Inputs { agent: Err("Not found.".into()), ..inputs }));
     let ids = ["agent", "kit", "guard", "plugins", "provider", "context", "mcp", "ledger"];
-    assert!(checks.iter().map(|check| check.id).eq(ids));
+    assert!(checks.iter().map(|check| check.key).eq(ids));
     assert_eq!(verdicts(&checks), "agent:Failure kit:Warning provider:Warning mcp:Warning");
     assert!(finding(&checks, "provider").contains("hosted"));
     assert_eq!(fixture.list(""), [".git", "Saved"]);

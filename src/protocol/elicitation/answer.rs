@@ -24,7 +24,7 @@ pub fn answer(
     let mut content = Map::new();
     for field in &elicitation.fields {
         let value = field_value(field, answers, redactor)
-            .map_err(|fault| Status::BadValue.because(format!("{} {fault}.", field.title)))?;
+            .map_err(|fault| Status::BadValue.because(format!("{} {fault}.", field.name)))?;
         content.extend(value.map(|value| (field.key.clone(), value)));
     }
     Ok(json!({"action": "accept", "content": content}))

@@ -109,7 +109,7 @@ fn field(key: &str, property: &Value, is_required: bool, redactor: &Redactor) ->
     };
     Field {
         key: key.to_owned(),
-        title: label(property["title"].as_str().unwrap_or(key), redactor),
+        name: label(property["title"].as_str().unwrap_or(key), redactor),
         description: property.label(&["description"], redactor),
         kind,
         is_required,

@@ -32,11 +32,17 @@ fn assets_join_the_turns_set_and_stay_out_of_its_undo() {
         "A Plugins/P/Resources/Icon128.png",
         "M Source/A.h",
     ];
-    assert_eq!((whole.id, listed(&whole)), (set.id, expected.map(String::from).to_vec()));
-    assert_eq!((whole.files[0].undoable, whole.files[1].undoable), (Undoable::NotKept, Undoable::BinaryAsset));
+    assert_eq!((whole.number, listed(&whole)), (set.number, expected.map(String::from).to_vec()));
+    assert_eq!((whole.files[0].undoability, whole.files[1].undoability), (Undoable::NotKept, Undoable::BinaryAsset));
     assert_eq!(game.open().history().unwrap(), [whole]);
-    assert_refused(&game, &mut review, set.id, Some("Content/Door.uasset"), "Content/Door.uasset is a binary asset");
-    assert_eq!(listed(&review.undo(set.id, None).unwrap()), ["M Source/A.h"]);
+    assert_refused(
+        &game,
+        &mut review,
+        set.number,
+        Some("Content/Door.uasset"),
+        "Content/Door.uasset is a binary asset",
+    );
+    assert_eq!(listed(&review.undo(set.number, None).unwrap()), ["M Source/A.h"]);
     assert_eq!(game.read("Content/Door.uasset"), "new");
 }
 
@@ -46,9 +52,9 @@ fn a_turn_that_changed_only_assets_gets_a_set() {
     let (mut review, mut watch) = (game.review(), watching(&game));
     let began = SystemTime::now();
     let set = turn(&mut review, || game.write_all(&["Content/A.uasset"]));
-    assert_eq!(review.add_assets(&set, Vec::new()).unwrap().id, 0);
+    assert_eq!(review.add_assets(&set, Vec::new()).unwrap().number, 0);
     let whole = review.add_assets(&set, watch.changed_since(began).unwrap()).unwrap();
-    assert_eq!((whole.id, &*whole.label), (1, "Fix the door"));
+    assert_eq!((whole.number, &*whole.label), (1, "Fix the door"));
     assert_refused(&game, &mut review, 1, None, "Nothing in this change set can be undone. Content/A.uasset");
 }
 

@@ -17,7 +17,7 @@ fn lists_added_modified_and_deleted_files_with_line_counts() {
     });
     assert_eq!(listed(&set), ["M Source/Door.cpp", "A Source/New.h", "D Source/Old.h"]);
     assert_eq!(set.files.iter().map(|file| (file.added, file.removed)).collect::<Vec<_>>(), [(2, 1), (1, 0), (0, 1)]);
-    assert_eq!((set.id, &*set.label, set.undoes), (1, "Fix the door", 0));
+    assert_eq!((set.number, &*set.label, set.undoes), (1, "Fix the door", 0));
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn a_turn_without_changes_is_not_stored_and_edits_between_turns_are_not_its_own(
     let mut review = game.review();
     game.write("Source/Mine.h", "typed by the user");
     let set = turn(&mut review, || {});
-    assert_eq!((set.id, set.files.len()), (0, 0));
+    assert_eq!((set.number, set.files.len()), (0, 0));
     assert_eq!(review.history().unwrap(), []);
 }
 
@@ -123,7 +123,7 @@ fn overlapping_turns_each_keep_their_own_start() {
     }
     assert!(fs::metadata(game.stored("baseline-0/a.pack")).map_or(true, |pack| pack.len() < 11_000), "no compaction");
     let set = review.end_turn(long).unwrap();
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.read("A.txt"), "0".repeat(1000));
 }
 
@@ -137,12 +137,12 @@ fn a_diff_decodes_utf16_and_is_redacted() {
         game.write("Config/DefaultGame.ini", utf16(&format!("[Game]\r\nName=Tor\r\nToken={secret}\r\n")));
     });
     assert_eq!((set.files[0].added, set.files[0].removed), (2, 1));
-    let diff = review.diff(set.id, r"Config\DefaultGame.ini", usize::MAX, &Redactor::default()).unwrap();
+    let diff = review.diff(set.number, r"Config\DefaultGame.ini", usize::MAX, &Redactor::default()).unwrap();
     let lines: Vec<_> = diff.hunks[0].lines.iter().map(|line| (line.kind, &*line.text)).collect();
     assert_eq!(diff.path, "Config/DefaultGame.ini");
     assert_eq!(lines[1..3], [(LineKind::Removed, "Name=Tür"), (LineKind::Added, "Name=Tor")]);
     assert!(lines[3].1.starts_with("Token=") && !lines[3].1.contains(&secret), "{lines:?}");
-    assert!(review.diff(set.id, "Nope.h", usize::MAX, &Redactor::default()).unwrap_err().contains("Nope.h"));
+    assert!(review.diff(set.number, "Nope.h", usize::MAX, &Redactor::default()).unwrap_err().contains("Nope.h"));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn binary_content_under_an_unknown_extension_has_no_lines_but_can_be_undone() {
     game.write("Config/Table.dat", b"\0\x01\n\x02");
     let set = assert_round_trip(&game, || game.write("Config/Table.dat", b"\0\x03\n\x04\n"));
     assert_eq!((set.files[0].added, set.files[0].removed), (0, 0));
-    assert_eq!(game.open().diff(set.id, "Config/Table.dat", usize::MAX, &Redactor::default()).unwrap().hunks, []);
+    assert_eq!(game.open().diff(set.number, "Config/Table.dat", usize::MAX, &Redactor::default()).unwrap().hunks, []);
 }
 
 #[test]
@@ -163,9 +163,9 @@ fn a_large_file_is_listed_but_not_kept() {
         fs::File::create(game.path("Big.csv")).unwrap().set_len(walk::MAX_FILE_BYTES + 1).unwrap();
         game.write("Small.csv", "new");
     });
-    assert_eq!(set.files.iter().map(|file| file.undoable).collect::<Vec<_>>(), [Undoable::TooLarge, Undoable::Yes]);
-    assert_refused(&game, &mut review, set.id, Some("Big.csv"), "Big.csv is larger than 8 MiB");
-    assert_eq!(listed(&review.undo(set.id, None).unwrap()), ["M Small.csv"]);
+    assert_eq!(set.files.iter().map(|file| file.undoability).collect::<Vec<_>>(), [Undoable::TooLarge, Undoable::Yes]);
+    assert_refused(&game, &mut review, set.number, Some("Big.csv"), "Big.csv is larger than 8 MiB");
+    assert_eq!(listed(&review.undo(set.number, None).unwrap()), ["M Small.csv"]);
     assert_eq!(listed(&turn(&mut review, || {})), [""; 0]);
 }
 
@@ -178,7 +178,7 @@ fn a_stop_ends_every_operation_and_changes_nothing() {
     review.tree.stop.store(true, Ordering::Relaxed);
     assert!(review.first_pass().is_err() && review.begin_turn("").is_err() && review.end_turn(open).is_err());
     assert!(review.asset_watch().refresh().is_err());
-    assert_refused(&game, &mut review, set.id, None, "stopped");
+    assert_refused(&game, &mut review, set.number, None, "stopped");
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn busy_turn(game: &Game, review: &mut Review) -> (u64, State, State) {
         ["Source/B.h", "Source/Gone", "Source/Flip", "Source/Flop"].iter().for_each(|path| game.remove(path));
         game.write_all(&["Source/New/Deep/E.h", "Source/Flip/F.h", "Source/Flop"]);
     });
-    (set.id, before, game.state())
+    (set.number, before, game.state())
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn recovery_leaves_a_file_that_the_user_has_edited_since_the_kill() {
     game.write_all(&["A.txt", "B.txt", "C.txt"]);
     let set = turn(&mut game.review(), || ["A.txt", "B.txt", "C.txt"].iter().for_each(|path| game.write(path, "new")));
     for step in 0.. {
-        assert!(with_fault(step, Fault::Die, || game.open().undo(set.id, None)).is_none());
+        assert!(with_fault(step, Fault::Die, || game.open().undo(set.number, None)).is_none());
         if game.read("B.txt") != "new" {
             break;
         }
@@ -148,11 +148,11 @@ fn the_store_survives_a_fault_at_any_step_of_a_turn() {
             let mut review = game.review();
             if let Some(set) = set.flatten() {
                 assert_eq!(listed(&set), ["M Source/A.h"]);
-                assert_eq!(review.undo(set.id, None).is_ok(), set.files[0].undoable == Undoable::Yes);
+                assert_eq!(review.undo(set.number, None).is_ok(), set.files[0].undoability == Undoable::Yes);
             }
             let before = game.state();
             let set = turn(&mut review, || ["Source/A.h", "Source/B.h"].iter().for_each(|path| game.write(path, "3")));
-            review.undo(set.id, None).unwrap();
+            review.undo(set.number, None).unwrap();
             assert_eq!(game.state(), before, "step {step}");
         }
     }
@@ -167,7 +167,7 @@ fn files_that_a_full_disk_kept_out_are_stored_once_there_is_room() {
     let error = with_fault(1, Fault::KeepFailing, || review.first_pass()).unwrap().unwrap_err();
     assert!(error.contains("cannot be written"), "{error}");
     let set = turn(&mut review, || game.remove("Source"));
-    assert_eq!(review.undo(set.id, None).unwrap().files.len(), 2);
+    assert_eq!(review.undo(set.number, None).unwrap().files.len(), 2);
 }
 
 const VICTIM_FOLDER: &str = "UNREAL_ACP_TEST_REVIEW_FOLDER";
@@ -182,7 +182,7 @@ fn be_the_victim(folder: &Path) -> ! {
     println!("\nrunning");
     review.first_pass().unwrap();
     loop {
-        let newest = review.history().unwrap().last().unwrap().id;
+        let newest = review.history().unwrap().last().unwrap().number;
         review.undo(newest, None).unwrap();
         turn(&mut review, || {});
     }
@@ -221,7 +221,7 @@ fn a_real_kill_at_a_random_time_leaves_all_or_nothing() {
         let mut review = game.review();
         let found = game.state();
         assert!(found == one || found == other, "round {round}: {:?}", found.keys());
-        let newest = review.history().unwrap().last().unwrap().id;
+        let newest = review.history().unwrap().last().unwrap().number;
         review.undo(newest, None).unwrap();
         assert_eq!(&game.state(), if found == one { &other } else { &one });
     }

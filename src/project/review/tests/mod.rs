@@ -125,9 +125,9 @@ fn assert_round_trip(game: &Game, work: impl FnOnce()) -> ChangeSet {
     let before = game.state();
     let set = turn(&mut review, work);
     let after = game.state();
-    let undone = review.undo(set.id, None).unwrap();
+    let undone = review.undo(set.number, None).unwrap();
     assert_eq!(game.state(), before);
-    review.undo(undone.id, None).unwrap();
+    review.undo(undone.number, None).unwrap();
     assert_eq!(game.state(), after);
     set
 }

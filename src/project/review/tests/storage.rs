@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::*;
 
 fn ids(review: &mut Review) -> Vec<u64> {
-    review.history().unwrap().iter().map(|set| set.id).collect()
+    review.history().unwrap().iter().map(|set| set.number).collect()
 }
 
 fn damage(path: &Path) {
@@ -38,7 +38,7 @@ fn unchanged_files_are_not_read_again_even_after_a_restart() {
     assert_eq!(reads(), 3);
     let set = turn(&mut review, || game.write("Source/B.h", "new"));
     assert_eq!(reads(), 4);
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.read("Source/B.h"), "Source/B.h");
 }
 
@@ -47,7 +47,7 @@ fn history_survives_a_restart() {
     let game = Game::new();
     let mut review = game.review();
     let set = turn(&mut review, || game.write("A.txt", "a"));
-    let undone = review.undo(set.id, None).unwrap();
+    let undone = review.undo(set.number, None).unwrap();
     drop(review);
     assert_eq!(game.open().history().unwrap(), [set, undone]);
 }
@@ -71,7 +71,7 @@ fn a_turn_that_the_editor_did_not_outlive_can_be_undone() {
     let mut review = game.review();
     let [set] = &review.history().unwrap()[..] else { panic!("not one set") };
     assert_eq!(set.label, "Interrupted: Crash it");
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.state(), before);
 }
 
@@ -94,8 +94,8 @@ fn a_damaged_copy_is_never_restored() {
     let mut review = game.review();
     let set = turn(&mut review, || game.write("A.txt", "new"));
     damage(&game.stored("1.pack"));
-    assert_refused(&game, &mut review, set.id, None, "A.txt cannot be restored: its stored copy is damaged");
-    assert!(review.diff(set.id, "A.txt", usize::MAX, &Redactor::default()).unwrap_err().contains("damaged"));
+    assert_refused(&game, &mut review, set.number, None, "A.txt cannot be restored: its stored copy is damaged");
+    assert!(review.diff(set.number, "A.txt", usize::MAX, &Redactor::default()).unwrap_err().contains("damaged"));
 }
 
 #[test]
@@ -104,8 +104,8 @@ fn a_damaged_baseline_costs_one_undo_and_then_heals() {
     game.write_all(&["A.txt"]);
     let mut review = game.review();
     damage(&game.stored("baseline-0/a.pack"));
-    assert_eq!(turn(&mut review, || game.write("A.txt", "new")).files[0].undoable, Undoable::NotKept);
-    assert_eq!(turn(&mut review, || game.write_all(&["A.txt"])).files[0].undoable, Undoable::Yes);
+    assert_eq!(turn(&mut review, || game.write("A.txt", "new")).files[0].undoability, Undoable::NotKept);
+    assert_eq!(turn(&mut review, || game.write_all(&["A.txt"])).files[0].undoability, Undoable::Yes);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_store_that_is_cut_short_or_in_another_format_is_rebuilt() {
         game.settle();
         turn(&mut game.review(), || game.write("B.txt", "b"));
         breakage(&game);
-        assert_eq!(assert_round_trip(&game, || game.write("A.txt", "new")).id, 2);
+        assert_eq!(assert_round_trip(&game, || game.write("A.txt", "new")).number, 2);
     }
 }
 
@@ -144,7 +144,7 @@ fn history_is_bounded_in_count_and_size_but_keeps_the_newest_set() {
     review.store.bounds.history_bytes = 1000;
     let set = turn(&mut review, || game.write("A.txt", "x".repeat(5000)));
     assert_eq!(ids(&mut review), [6]);
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
 }
 
 #[test]
@@ -163,8 +163,8 @@ fn old_copies_go_and_their_ids_are_not_reused() {
 
     game.remove("A.txt");
     let set = running.end_turn(open).unwrap();
-    assert_eq!(set.id, 2);
-    running.undo(set.id, None).unwrap();
+    assert_eq!(set.number, 2);
+    running.undo(set.number, None).unwrap();
     assert_eq!(game.read("A.txt"), "secret");
 }
 
@@ -189,7 +189,7 @@ fn files_past_the_baselines_limit_are_listed_and_not_read_again() {
     turn(&mut review, || {});
     assert_eq!(walk::READS.get(), 1);
     let set = turn(&mut review, || game.write("A.txt", "b"));
-    assert_refused(&game, &mut review, set.id, None, "No copy of A.txt was kept.");
+    assert_refused(&game, &mut review, set.number, None, "No copy of A.txt was kept.");
 }
 
 #[test]
@@ -203,9 +203,9 @@ fn two_editors_share_the_history_and_never_an_id() {
     let mut sets = std::thread::scope(|scope| {
         [scope.spawn(|| work("A.txt")), scope.spawn(|| work("B.txt"))].map(|editor| editor.join().unwrap()).concat()
     });
-    sets.sort_by_key(|set| set.id);
+    sets.sort_by_key(|set| set.number);
     assert_eq!(game.open().history().unwrap(), sets);
-    assert!(sets.iter().flat_map(|set| &set.files).all(|file| file.undoable == Undoable::Yes));
+    assert!(sets.iter().flat_map(|set| &set.files).all(|file| file.undoability == Undoable::Yes));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn a_new_folder_stays_while_it_holds_something_else() {
     let mut review = game.review();
     let set = turn(&mut review, || game.write_all(&["Source/New/A.h"]));
     game.write("Source/New/Mine.h", "mine");
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert!(!game.path("Source/New/A.h").exists());
     assert_eq!(game.read("Source/New/Mine.h"), "mine");
 }
@@ -75,15 +75,15 @@ fn one_file_then_the_rest() {
     let mut review = game.review();
     let before = game.state();
     let set = turn(&mut review, || ["A.txt", "B.txt", "New/C.txt"].iter().for_each(|path| game.write(path, "new")));
-    let first = review.undo(set.id, Some("New/C.txt")).unwrap();
+    let first = review.undo(set.number, Some("New/C.txt")).unwrap();
     assert_eq!((listed(&first), &*first.label), (vec!["D New/C.txt".to_owned()], "Undo New/C.txt"));
     assert!(!game.path("New").exists());
-    review.undo(set.id, Some("A.txt")).unwrap();
+    review.undo(set.number, Some("A.txt")).unwrap();
     assert_eq!(game.read("B.txt"), "new");
-    assert_refused(&game, &mut review, set.id, Some("A.txt"), "A.txt is already as it was");
-    assert_eq!(listed(&review.undo(set.id, None).unwrap()), ["M B.txt"]);
+    assert_refused(&game, &mut review, set.number, Some("A.txt"), "A.txt is already as it was");
+    assert_eq!(listed(&review.undo(set.number, None).unwrap()), ["M B.txt"]);
     assert_eq!(game.state(), before);
-    assert_refused(&game, &mut review, set.id, None, "already as they were");
+    assert_refused(&game, &mut review, set.number, None, "already as they were");
 }
 
 #[test]
@@ -93,13 +93,13 @@ fn the_preview_is_what_the_undo_does() {
     let mut review = game.review();
     let set = turn(&mut review, || game.write("A.txt", "1\n2\n3\n"));
     let after = game.state();
-    let preview = review.preview_undo(set.id, None).unwrap();
+    let preview = review.preview_undo(set.number, None).unwrap();
     assert_eq!((game.state(), review.history().unwrap().len()), (after, 1));
-    let done = review.undo(set.id, None).unwrap();
-    assert_eq!(preview, ChangeSet { id: 0, unix_seconds: preview.unix_seconds, ..done.clone() });
-    assert_eq!((done.undoes, &*done.label), (set.id, "Undo: Fix the door"));
+    let done = review.undo(set.number, None).unwrap();
+    assert_eq!(preview, ChangeSet { number: 0, unix_seconds: preview.unix_seconds, ..done.clone() });
+    assert_eq!((done.undoes, &*done.label), (set.number, "Undo: Fix the door"));
     assert_eq!((done.files[0].added, done.files[0].removed), (0, 2));
-    assert_eq!(review.diff(done.id, "A.txt", usize::MAX, &Redactor::default()).unwrap().removed, 2);
+    assert_eq!(review.diff(done.number, "A.txt", usize::MAX, &Redactor::default()).unwrap().removed, 2);
 }
 
 #[test]
@@ -114,9 +114,9 @@ fn refuses_when_a_file_has_changed_since_and_names_each() {
     ["Added.txt", "Deleted.txt", "Modified.txt"].iter().for_each(|path| game.write(path, "own"));
     game.remove("Vanished.txt");
     for path in ["Added.txt", "Deleted.txt", "Modified.txt", "Vanished.txt"] {
-        assert_refused(&game, &mut review, set.id, None, &format!("{path} has changed since."));
+        assert_refused(&game, &mut review, set.number, None, &format!("{path} has changed since."));
     }
-    review.undo(set.id, Some("Fine.txt")).unwrap();
+    review.undo(set.number, Some("Fine.txt")).unwrap();
 }
 
 #[test]
@@ -126,9 +126,9 @@ fn refuses_a_read_only_file_until_it_is_checked_out() {
     let mut review = game.review();
     let set = turn(&mut review, || ["A.txt", "B.txt"].iter().for_each(|path| game.write(path, "new")));
     game.set_read_only("B.txt", true);
-    assert_refused(&game, &mut review, set.id, None, "B.txt is read-only");
+    assert_refused(&game, &mut review, set.number, None, "B.txt is read-only");
     game.set_read_only("B.txt", false);
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.read("B.txt"), "B.txt");
 }
 
@@ -152,7 +152,7 @@ fn refuses_what_it_does_not_know() {
     let mut review = game.review();
     let set = turn(&mut review, || game.write("A.txt", "a"));
     assert_refused(&game, &mut review, 0, None, "Change set 0 is not stored");
-    assert_refused(&game, &mut review, set.id, Some("../A.txt"), "../A.txt is not among the files");
+    assert_refused(&game, &mut review, set.number, Some("../A.txt"), "../A.txt is not among the files");
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn random_turns_unwind_to_the_start_after_a_restart() {
                     }
                 }
             });
-            steps.push((set.id, before));
+            steps.push((set.number, before));
         }
         drop(review);
         let mut review = game.open();

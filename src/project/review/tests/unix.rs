@@ -39,7 +39,7 @@ fn links_are_listed_and_never_followed() {
         fs::write(outside.join("A.h"), "secret").unwrap();
         symlink(".", game.path("Loop")).unwrap();
     });
-    assert_eq!((listed(&set), set.files[0].undoable), (vec!["A Loop".to_owned()], Undoable::NotKept));
+    assert_eq!((listed(&set), set.files[0].undoability), (vec!["A Loop".to_owned()], Undoable::NotKept));
     assert_eq!(fs::read(game.stored("baseline-0/a.pack")).unwrap(), b"");
 }
 
@@ -59,9 +59,9 @@ fn an_undo_never_writes_through_a_link() {
         fs::rename(game.path(name), outside.join(name)).unwrap();
         symlink(outside.join(name), game.path(name)).unwrap();
     }
-    assert_refused(&game, &mut review, set.id, Some("Source/Deleted.h"), "Source is in its way");
-    assert_refused(&game, &mut review, set.id, Some("Source/Modified.h"), "Source/Modified.h has changed since");
-    assert_refused(&game, &mut review, set.id, Some("File.h"), "File.h is now a link");
+    assert_refused(&game, &mut review, set.number, Some("Source/Deleted.h"), "Source is in its way");
+    assert_refused(&game, &mut review, set.number, Some("Source/Modified.h"), "Source/Modified.h has changed since");
+    assert_refused(&game, &mut review, set.number, Some("File.h"), "File.h is now a link");
     assert_eq!(fs::read_dir(outside.join("Source")).unwrap().count(), 1);
 }
 
@@ -76,7 +76,7 @@ fn an_undo_makes_no_folder_behind_a_link() {
         symlink(&outside, game.path("Tools")).unwrap();
         game.write("A.txt", "a");
     });
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(fs::read_dir(outside).unwrap().count(), 0);
 }
 
@@ -89,9 +89,9 @@ fn a_file_that_the_turn_replaced_by_a_link_can_be_restored_once_the_link_is_remo
         game.remove("A.h");
         symlink("elsewhere", game.path("A.h")).unwrap();
     });
-    assert_refused(&game, &mut review, set.id, None, "A.h is now a link");
+    assert_refused(&game, &mut review, set.number, None, "A.h is now a link");
     game.remove("A.h");
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.read("A.h"), "A.h");
 }
 
@@ -111,7 +111,7 @@ fn clearing_the_cache_under_a_running_editor_does_no_harm() {
     let mut review = game.review();
     fs::remove_dir_all(game.scratch.path().join("cache")).unwrap();
     let set = turn(&mut review, || game.remove("A.txt"));
-    review.undo(set.id, None).unwrap();
+    review.undo(set.number, None).unwrap();
     assert_eq!(game.read("A.txt"), "A.txt");
 }
 
@@ -125,7 +125,7 @@ fn names_that_are_not_utf8_stay_apart() {
     names.iter().for_each(|name| game.write(name, "old"));
     let set = assert_round_trip(&game, || names.iter().for_each(|name| game.write(name, "new")));
     assert_eq!(listed(&set), [r"M caf\xE8/a.h", r"M caf\xE9/a.h"]);
-    game.open().undo(set.id, Some(&set.files[1].path)).unwrap();
+    game.open().undo(set.number, Some(&set.files[1].path)).unwrap();
     assert_eq!(names.map(|name| fs::read(game.path(name)).unwrap()), [b"new", b"old"]);
 }
 
@@ -141,7 +141,7 @@ fn what_cannot_be_read_is_neither_deleted_nor_added() {
     let closed = [("Closed", 0), ("NoSearch", 0o400), ("C.h", 0), ("Content/Closed", 0)];
     let began = SystemTime::now();
     let set = turn(&mut review, || closed.iter().for_each(|&(path, mode)| chmod(&game, path, mode)));
-    assert_eq!((listed(&set), set.files[0].undoable), (vec!["M C.h".to_owned()], Undoable::NotKept));
+    assert_eq!((listed(&set), set.files[0].undoability), (vec!["M C.h".to_owned()], Undoable::NotKept));
     assert_eq!(watch.changed_since(began).unwrap(), []);
     assert_eq!(turn(&mut review, || {}).files, []);
     let set = turn(&mut review, || closed.iter().for_each(|&(path, _)| chmod(&game, path, 0o700)));
@@ -160,7 +160,7 @@ fn a_folder_that_cannot_be_written_leaves_all_as_it_was() {
     });
     let after = game.state();
     chmod(&game, "B", 0o500);
-    let error = review.undo(set.id, None).unwrap_err();
+    let error = review.undo(set.number, None).unwrap_err();
     chmod(&game, "B", 0o700);
     assert!(error.starts_with("Nothing was undone. B/Added.h cannot be written"), "{error}");
     assert_eq!(game.state(), after);
