@@ -9,7 +9,7 @@ use acp_rig::{Chat, ChatOutput, Scratch, command};
 use anyhow::{Context, Result, ensure};
 use flood_agent::{END_OF_OUTPUT, Kind, Report};
 
-use super::{build_program, flood_agent, median};
+use super::{build_program, flood_agent, median, title};
 use crate::dist::{self, Profile};
 
 pub const NAMES: &[&str] = &["text", "tools", "large", "large-text"];
@@ -53,7 +53,7 @@ impl Programs {
         let kind = Kind::named(flood).context("the agent has no such flood")?;
         Ok(format!(
             "| {} | {:.0} MB | {our_time:.0} ms | {their_time:.0} ms | {:.1}x | {:.1} µs | {} | {} |",
-            kind.about.replacen('N', &with_commas(kind.usual_size), 1),
+            title(kind),
             ours[0].wire_bytes as f64 / 1e6,
             their_time / our_time,
             median(ticks) / 1e3,
@@ -103,8 +103,4 @@ fn ensure_complete(report: &Report, output: &ChatOutput) -> Result<()> {
 fn peak_memory(reports: &[Report]) -> String {
     let peaks: Option<Vec<f64>> = reports.iter().map(|report| Some(report.client_peak_bytes? as f64)).collect();
     peaks.map_or("unknown".to_owned(), |peaks| format!("{:.1} MB", median(peaks) / 1e6))
-}
-
-fn with_commas(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use flood_agent::{Kind, Report};
 use serde_json::Value;
 
-use super::{flood_agent, median};
+use super::{flood_agent, median, title};
 use crate::dist::{self, Profile};
 
 pub const NAMES: &[&str] = &[
@@ -49,7 +49,7 @@ pub fn run(rows: &[&str], runs: usize) -> Result<()> {
         let (total, their_total) = (times(&ours, "total"), times(&theirs, "total"));
         println!(
             "| {} | {} | {} | {:.0}x ({:.0}x) | {} | {} | {:.0} |",
-            kind.about.replacen('N', &kind.usual_size.to_string(), 1),
+            title(kind),
             show(total),
             show(their_total),
             their_total[0] / total[0],

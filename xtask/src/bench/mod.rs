@@ -66,3 +66,12 @@ fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
+
+/// What a flood holds at its usual size.
+fn title(kind: &flood_agent::Kind) -> String {
+    kind.about.replacen('N', &with_commas(kind.usual_size), 1)
+}
+
+fn with_commas(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
+}
