@@ -45,11 +45,12 @@ impl Inbox {
     /// Starts a helper thread. Its panic, or the failure to start it, fails the client.
     pub fn spawn(&self, name: &str, work: impl FnOnce(&Self) + Send + 'static) -> Option<JoinHandle<()>> {
         let inbox = self.clone();
-        let guarded = move || {
+        // Boxed, so that the code that starts a thread is in the library once.
+        let guarded: Box<dyn FnOnce() + Send> = Box::new(move || {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(&inbox))) {
                 inbox.post(Mail::Panicked(fault::describe(&panic)));
             }
-        };
+        });
         let started = std::thread::Builder::new().name(name.into()).spawn(guarded);
         started.map_err(|error| self.post(Mail::Panicked(format!("no thread could be started: {error}")))).ok()
     }

@@ -112,7 +112,13 @@ fn read(mut stdout: Stdout, limit: usize, spares: &Receiver<Vec<u8>>, inbox: &In
     let mut framer = Framer::new(&mut stdout, limit);
     while let Ok(spare) = spares.recv() {
         fault_point("acp-stdout");
-        let frame = framer.next(spare);
+        let mut frame = framer.next(spare);
+        // The two threads share the parsing: this one does it when the worker has enough to do.
+        if let Frame::Lines(lines) = &mut frame
+            && spares.is_empty()
+        {
+            lines.decode_ahead();
+        }
         let is_last = matches!(frame, Frame::End);
         inbox.post(Mail::Output(frame));
         if is_last {

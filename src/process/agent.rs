@@ -208,9 +208,10 @@ fn read_stderr(mut stderr: sys::Reader, sink: &Sink) {
 /// Starts a thread whose panic becomes an event.
 fn helper(name: &str, sink: &Sink, work: impl FnOnce(&Sink) + Send + 'static) -> io::Result<JoinHandle<()>> {
     let sink = sink.clone();
-    thread::Builder::new().name(name.to_owned()).spawn(move || {
+    let guarded: Box<dyn FnOnce() + Send> = Box::new(move || {
         if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| work(&sink))) {
             sink(ProcessEvent::Panicked(payload));
         }
-    })
+    });
+    thread::Builder::new().name(name.to_owned()).spawn(guarded)
 }

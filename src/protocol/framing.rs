@@ -69,7 +69,7 @@ impl<R: Read> Framer<R> {
         let buffer = mem::replace(&mut self.buffer, if spare.len() > KEPT_BYTES { Vec::new() } else { spare });
         self.carry(&buffer[len..self.filled]);
         self.searched = self.filled;
-        Frame::Lines(Lines::decode(buffer, len))
+        Frame::Lines(Lines::new(buffer, len))
     }
 
     fn carry(&mut self, rest: &[u8]) {

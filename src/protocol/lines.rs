@@ -25,16 +25,20 @@ self_cell!(
 pub struct Lines(Cell);
 
 impl Lines {
-    pub(super) fn decode(buffer: Vec<u8>, len: usize) -> Self {
-        let decoded = Cell::try_new_or_recover(Filled { buffer, len, unescaped: Bump::new() }, |filled| {
-            simdutf8::basic::from_utf8(&filled.buffer[..filled.len])
-                .map(|text| (text, Messages::new(text).decoded_ahead(&filled.unescaped)))
+    pub(super) fn new(buffer: Vec<u8>, len: usize) -> Self {
+        let checked = Cell::try_new_or_recover(Filled { buffer, len, unescaped: Bump::new() }, |filled| {
+            simdutf8::basic::from_utf8(&filled.buffer[..filled.len]).map(|text| (text, Messages::new(text)))
         });
-        decoded.map(Self).unwrap_or_else(|(filled, _)| {
+        checked.map(Self).unwrap_or_else(|(filled, _)| {
             let mended = String::from_utf8_lossy(&filled.buffer[..filled.len]).into_owned().into_bytes();
             let len = mended.len();
-            Self::decode(mended, len)
+            Self::new(mended, len)
         })
+    }
+
+    /// Does the parsing now, on this thread. Otherwise each message is parsed when it is taken.
+    pub fn decode_ahead(&mut self) {
+        self.0.with_dependent_mut(|filled, (_, messages)| messages.decode_ahead(&filled.unescaped));
     }
 
     pub fn text(&self) -> &str {

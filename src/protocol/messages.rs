@@ -23,9 +23,9 @@ impl<'a> Messages<'a> {
         Self { decoded: VecDeque::new(), rest: lines.trim_ascii_start(), repeats: Repeats::default() }
     }
 
-    /// Does the parsing now, on this thread. Tools' output goes into `arena`, since strings that one thread allocates
-    /// and another frees make both queue for the allocator's lock.
-    pub(super) fn decoded_ahead(mut self, arena: &'a Bump) -> Self {
+    /// Tools' output goes into `arena`, since strings that one thread allocates and another frees make both queue for
+    /// the allocator's lock.
+    pub(super) fn decode_ahead(&mut self, arena: &'a Bump) {
         while self.decoded.len() < MAX_DECODED_AHEAD && !self.rest.is_empty() {
             self.decode_more();
         }
@@ -41,7 +41,6 @@ impl<'a> Messages<'a> {
         for (content, text) in contents.into_iter().zip(texts_in(&strings, arena)) {
             *content = Content::Text(text.into());
         }
-        self
     }
 
     pub fn is_empty(&self) -> bool {

@@ -167,9 +167,13 @@ impl Simulation {
     pub fn stream(&mut self, bytes: &[u8], read_size: impl FnMut() -> usize) {
         let mut framer = Framer::new(Pipe { bytes, read_size }, self.config.limits.message_bytes);
         let mut spare = Vec::new();
-        loop {
+        // The reading thread decodes ahead for some reads and not for others.
+        for is_ahead in [true, false].into_iter().cycle() {
             match framer.next(std::mem::take(&mut spare)) {
                 Frame::Lines(mut lines) => {
+                    if is_ahead {
+                        lines.decode_ahead();
+                    }
                     lines.with_messages(|messages| self.receive_messages(messages));
                     spare = lines.into_buffer();
                 }
