@@ -336,7 +336,7 @@ fn the_finished_calls_of_all_sessions_share_a_smaller_bound() {
 }
 
 #[test]
-fn a_small_limit_cuts_output_alike_wherever_it_stands_in_a_read() {
+fn a_small_limit_cuts_output_alike_whether_or_not_it_is_decoded_ahead() {
     let log: String = (0..700).map(|line| format!("{line}\n\t\"")).collect();
     let call = update(KEY, "tool_call", json!({"toolCallId": "t", "status": "completed", "content": output(&log)}));
     let [first, late] = [0, 3_000].map(|noise| {
