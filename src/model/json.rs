@@ -71,6 +71,12 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Whether it is this string. One that is too long for that is not decoded.
+    pub fn is_text(self, text: &str) -> bool {
+        self.string_body().is_some_and(|body| body.len() <= UNIT_ESCAPE_BYTES * text.len())
+            && self.text().is_some_and(|own| own == text)
+    }
+
     /// Whether it may be worth decoding only its ends.
     pub fn is_long(self) -> bool {
         self.source().len() > LONG_BYTES
@@ -159,6 +165,14 @@ mod tests {
     fn half_a_surrogate_pair_costs_one_character() {
         assert_eq!(json(r#""a\ud83cb \ud83c\udfae \\ud83c \uDFAE""#).text().unwrap(), "a\u{fffd}b 🎮 \\ud83c \u{fffd}");
         assert_eq!(json(r#"{"a":"\ud83c"}"#).tree().unwrap()["a"], "\u{fffd}");
+    }
+
+    #[test]
+    fn a_string_is_its_text_however_it_is_escaped() {
+        for (source, text) in [(r#""\u0061\u000a""#, "a\n"), (r#""""#, ""), (r#""é""#, "é")] {
+            assert!(json(source).is_text(text), "{source}");
+        }
+        assert!(!json(r#""ab""#).is_text("a") && !json("1").is_text("1"));
     }
 
     #[test]

@@ -49,6 +49,13 @@ impl Content<'_> {
             Self::Image { .. } => None,
         }
     }
+
+    pub fn is_text(&self, text: &str) -> bool {
+        match self {
+            Self::Encoded(own) => own.is_text(text),
+            _ => self.text().is_some_and(|own| own == text),
+        }
+    }
 }
 
 #[derive(Debug)]

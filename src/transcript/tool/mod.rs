@@ -127,7 +127,7 @@ impl Tool {
         // Claude sends a command's description as its content too.
         if let ([only], Some(description)) = (&patch.output[..], self.input["description"].as_str())
             && !self.progress.is_finished()
-            && only.text().is_some_and(|text| text == description)
+            && only.is_text(description)
         {
             patch.output.clear();
         }
